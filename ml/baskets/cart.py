@@ -38,8 +38,9 @@ class Blend:
         scores = self.ranker.score(describe(evidence, products), rivals) if self.ranker else evidence.unranked(products)
         products = products[np.argsort(-scores, kind="stable")]
         yield products, evidence.reasons(products)
-        evidence.rough[cart] = evidence.rough[products] = 0
-        for page in pages(evidence.rough, 4 * SHORTLIST):
+        rest = evidence.rough(np.arange(len(self.available)))
+        rest[cart] = rest[products] = 0
+        for page in pages(rest, 4 * SHORTLIST):
             yield page, evidence.reasons(page)
 
     @cached_property

@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from ml.arrays import Flags, Floats, Ints
-from ml.baskets.links import best, peaks, read_rows, sum_rows, totals
+from ml.baskets.links import best, read_rows
 from ml.baskets.lookalikes import Lenders
 from ml.baskets.signals import Signals
 from ml.baskets.together import DOUBT
+from ml.baskets.touched import Touched
 from ml.reasons import Reason
 
 SHORTLIST = 200
@@ -20,70 +21,81 @@ ALIKE = 0.3  # the likeness that a reason may call alike
 
 @dataclass(frozen=True)
 class Shelf:
-    """The products that a shortlist is drawn from, and the newest of them that have never sold."""
+    """The products that a shortlist is drawn from."""
 
-    products: Ints
-    newcomers: Ints
+    held: Flags
+    favourites: Ints  # all of them, the likeliest in any cart first
+    newcomers: Ints  # the newest of them that have never sold
     lenders: Lenders
 
     @classmethod
     def of(cls, signals: Signals, held: Flags) -> Self:
         products = np.flatnonzero(held)
-        newcomers = np.flatnonzero(signals.orders[products] == 0)[-NEWCOMERS:]
-        return cls(products, newcomers, signals.alike.lenders(signals.orders, products[newcomers]))
+        favourites = products[np.argsort(-(signals.prior + signals.habit * signals.usual)[products], kind="stable")]
+        newcomers = products[signals.orders[products] == 0][-NEWCOMERS:]
+        return cls(held, favourites, newcomers, signals.alike.lenders(signals.orders, newcomers))
 
 
 class Evidence:
+    """Its vectors have one value for each place of `touched`."""
+
     def __init__(self, signals: Signals, cart: Ints) -> None:
-        self.signals, self.cart, self.count = signals, cart, len(signals.orders)
+        self.signals, self.cart, self.root = signals, cart, len(cart) ** -0.5
+        self.near = signals.nearest.to(cart)
         self.partners = read_rows(signals.together, cart)
-        self.together = totals(self.partners[0], self.partners[1] / len(cart), self.count)
         neighbours, counts = read_rows(signals.adjacent, cart)
         sizes = signals.adjacent.indptr[cart + 1] - signals.adjacent.indptr[cart]
         self.neighbours = neighbours, counts / np.repeat(signals.orders[cart] + DOUBT, sizes)
-        self.adjacent, self.beside = totals(*self.neighbours, self.count), totals(neighbours, counts, self.count)
         self.similar = signals.alike.products[cart].ravel(), signals.alike.likeness[cart].ravel() ** 3
-        self.alike = totals(*self.similar, self.count)
-        self.lately = sum_rows(signals.together_lately, cart)
-        self.linear, self.linear_lately = sum_rows(signals.linear, cart), sum_rows(signals.linear_lately, cart)
-        self.votes = signals.nearest.vote(cart)
-        # The standard blend. It draws the shortlist, and the ranker learns only how to correct it.
-        self.root = len(cart) ** -0.5
-        self.rough = (
+        self.often = read_rows(signals.often, cart)
+        tables = signals.together_lately, signals.linear, signals.linear_lately
+        links = [self.partners, self.neighbours, self.similar, *(read_rows(table, cart) for table in tables)]
+        self.touched = Touched(len(signals.orders), cart, self.near.lines, self.often[0], *(link[0] for link in links))
+        sums = (self.touched.totals(*link) for link in links)
+        self.together, self.adjacent, self.alike, self.lately, self.linear, self.linear_lately = sums
+        self.together /= len(cart)
+        self.beside, self.votes = self.touched.totals(neighbours, counts), self.near.votes(self.touched)
+        self._linked = (
             np.maximum(2 * self.linear + self.votes.fitted + 2 * self.root * self.linear_lately, 0)
             + (self.together + self.lately * (2 / len(cart)) + self.votes.broad + self.votes.closest)
             + self.root * (signals.affinity * self.alike + self.adjacent)
-            + signals.prior
         )
 
+    def rough(self, products: Ints) -> Floats:
+        """The standard blend. It draws the shortlist, and the ranker learns only how to correct it."""
+        return self._linked.take(self.touched.places(products)) + self.signals.prior.take(products)
+
+    def own(self, products: Ints) -> Floats:
+        """With the shop's lean towards best sellers."""
+        return self.rough(products) + self.signals.habit * self.signals.usual[products]
+
+    def borrowed(self, lenders: Lenders) -> Floats:
+        return np.vecdot(self.rough(lenders.products), lenders.shares)
+
     def shortlist(self, shelf: Shelf, most: int = SHORTLIST) -> Ints:
-        rough = self.rough.copy()
-        rough[shelf.products[shelf.newcomers]] += SHARED * shelf.lenders.borrow(rough)
-        if self.signals.habit:
-            rough += self.signals.habit * self.signals.usual
-        rough[self.cart] = 0
-        found = shelf.products[best(rough[shelf.products], most)]
-        return found[rough[found] > 0]
+        favourites = shelf.favourites[: most + len(self.cart)]
+        running = Touched(len(shelf.held), self.touched.products, favourites, shelf.newcomers)
+        scores = self.own(running.products) * shelf.held[running.products]
+        scores[running.places(shelf.newcomers) - 1] += SHARED * self.borrowed(shelf.lenders)
+        scores[running.places(self.cart) - 1] = 0
+        left = np.flatnonzero(scores > 0)
+        return running.products[left[best(scores[left], most)]]
 
     def unranked(self, products: Ints) -> Floats:
         """The scores in a shop with too few orders for a ranker. Each product shares in its lookalikes' evidence."""
-        lenders = self.signals.alike.lenders(self.signals.orders, products)
-        return self.own(products) + SHARED * lenders.borrow(self.rough)
+        return self.own(products) + SHARED * self.borrowed(self.signals.alike.lenders(self.signals.orders, products))
 
     def reasons(self, products: Ints) -> Ints:
         """The strongest thing that is true of each product."""
+        places = self.touched.places(products)
         claims = {
-            Reason.BOUGHT_TOGETHER: sum_rows(self.signals.often, self.cart)[products] > 0,
-            Reason.BOUGHT_TOGETHER_BEFORE: (self.together[products] + self.adjacent[products]) > 0,
-            Reason.IN_SIMILAR_ORDERS: self.votes.broad[products] > 0,
-            Reason.LIKE_THE_CART: peaks(*self.similar, self.count)[products] > ALIKE**3,
+            Reason.BOUGHT_TOGETHER: self.touched.totals(*self.often)[places] > 0,
+            Reason.BOUGHT_TOGETHER_BEFORE: (self.together[places] + self.adjacent[places]) > 0,
+            Reason.IN_SIMILAR_ORDERS: self.votes.broad[places] > 0,
+            Reason.LIKE_THE_CART: self.touched.peaks(*self.similar)[places] > ALIKE**3,
             Reason.PREDICTED: self.signals.orders[products] > 0,
         }
         reasons = np.full(len(products), Reason.FROM_THE_RANGE.value)
         for reason, holds in reversed(claims.items()):
             reasons[holds] = reason.value
         return reasons
-
-    def own(self, products: Ints) -> Floats:
-        """The standard blend, with nothing borrowed."""
-        return self.rough[products] + self.signals.habit * self.signals.usual[products]

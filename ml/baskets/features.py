@@ -4,7 +4,7 @@ import numpy as np
 
 from ml.arrays import Floats, Ints
 from ml.baskets.evidence import SHARED, Evidence
-from ml.baskets.links import best, peaks, sum_rows
+from ml.baskets.links import best, sum_rows
 from ml.baskets.lookalikes import Lenders
 from ml.baskets.nearest_baskets import LARGE_CART
 from ml.baskets.signals import TRAITS
@@ -24,8 +24,8 @@ def describe(evidence: Evidence, products: Ints, as_new: bool = False) -> Floats
     """
     signals = evidence.signals
     lenders, sold = signals.alike.lenders(signals.orders, products), (signals.orders[products] > 0) & (not as_new)
-    borrowed = lenders.borrow(evidence.rough)
-    own = np.where(sold, evidence.own(products), evidence.root * signals.affinity * evidence.alike[products])
+    places, borrowed = evidence.touched.places(products), evidence.borrowed(lenders)
+    own = np.where(sold, evidence.own(products), evidence.root * signals.affinity * evidence.alike[places])
     base = np.log(own + SHARED * borrowed + FLOOR)
     history = [base - base.max(initial=-10)], _orders(evidence, products), _large_cart(evidence, products, as_new)
     parts = [
@@ -41,13 +41,13 @@ def describe(evidence: Evidence, products: Ints, as_new: bool = False) -> Floats
 
 def _orders(evidence: Evidence, products: Ints) -> Floats:
     """What the products' own orders say."""
-    signals, votes = evidence.signals, evidence.votes
-    dense = evidence.rough, evidence.together, evidence.adjacent, votes.broad, votes.closest, votes.recent
-    chances, links = [values[products] for values in dense], (evidence.partners, evidence.neighbours)
-    chances += [peaks(others, values, evidence.count)[products] for others, values in links]
-    chances.append(evidence.lately[products] / len(evidence.cart))
-    chances.append(evidence.beside[products] / (signals.orders[products] + DOUBT))
-    linear = [values[products] for values in (evidence.linear, evidence.linear_lately, votes.fitted)]
+    signals, votes, places = evidence.signals, evidence.votes, evidence.touched.places(products)
+    sums = evidence.together, evidence.adjacent, votes.broad, votes.closest, votes.recent
+    chances = [evidence.rough(products), *(values[places] for values in sums)]
+    chances += [evidence.touched.peaks(*links)[places] for links in (evidence.partners, evidence.neighbours)]
+    chances.append(evidence.lately[places] / len(evidence.cart))
+    chances.append(evidence.beside[places] / (signals.orders[products] + DOUBT))
+    linear = [values[places] for values in (evidence.linear, evidence.linear_lately, votes.fitted)]
     return np.concatenate([_scaled(chances), _signed(linear), _bastext(evidence, products), signals.record[products].T])
 
 
@@ -65,35 +65,35 @@ def _large_cart(evidence: Evidence, products: Ints, as_new: bool) -> Floats:
     """Its season, and what its nearest baskets held that the linear model would not have expected of them."""
     if as_new or len(evidence.cart) < LARGE_CART:
         return np.zeros((3, len(products)), np.float32)
-    signals, fitted = evidence.signals, evidence.votes.fitted
-    held = best(np.abs(fitted), EXPLAINING)
-    unexpected = fitted[products] - sum_rows(signals.linear, held, fitted[held])[products]
+    signals, fitted, places = evidence.signals, evidence.votes.fitted, evidence.touched.places(products)
+    held = best(np.abs(fitted[1:]), EXPLAINING)
+    unexpected = fitted[places] - sum_rows(signals.linear, evidence.touched.products[held], fitted[1:][held])[products]
     season = signals.seasons.lift(evidence.cart, products)
-    return np.vstack([season, _signed([unexpected, unexpected + evidence.linear[products]])])
+    return np.vstack([season, _signed([unexpected, unexpected + evidence.linear[places]])])
 
 
 def _content(evidence: Evidence, products: Ints) -> Floats:
     """How like the cart the products are in words and price."""
-    signals = evidence.signals
+    signals, places = evidence.signals, evidence.touched.places(products)
     paid, asked = np.sort(signals.prices[evidence.cart]), signals.prices[products]
     same_price = (paid.searchsorted(asked + 0.001) - paid.searchsorted(asked - 0.001)) / np.float32(len(paid))
-    chances = [evidence.alike[products], peaks(*evidence.similar, evidence.count)[products], same_price]
+    chances = [evidence.alike[places], evidence.touched.peaks(*evidence.similar)[places], same_price]
     gaps = asked - paid.mean()
     return np.vstack([_scaled(chances), gaps, np.abs(gaps), signals.wording.compare(evidence.cart, products)])
 
 
 def _lookalikes(evidence: Evidence, products: Ints, lenders: Lenders, borrowed: Floats) -> Floats:
     """Whether the products' lookalikes are in the cart, or are expected in it: the closest, and all of them."""
-    votes, others = evidence.votes, lenders.products
-    in_cart = np.zeros(evidence.count, np.float32)
-    in_cart[evidence.cart] = 1
+    votes, others = evidence.votes, evidence.touched.places(lenders.products)
+    in_cart = evidence.touched.totals(evidence.cart, np.ones(len(evidence.cart), np.float32))
     held, likeness = in_cart.take(others), evidence.signals.alike.likeness[products]
     linear = [values.take(others) for values in (evidence.linear, evidence.linear_lately, votes.fitted)]
     expected = (linear[0] + linear[2]).clip(0, 1)
     squares, sold = likeness * likeness, np.sign(lenders.shares)
     cubes, closest = squares * likeness, np.square(np.square(squares / (squares[:, :1] + 0.01)))
     chances = [borrowed, *(np.vecdot(held, weights) for weights in (squares, cubes * cubes, closest))]
-    chances += map(lenders.borrow, (evidence.together, evidence.adjacent, votes.closest, votes.recent, evidence.alike))
+    sums = evidence.together, evidence.adjacent, votes.closest, votes.recent, evidence.alike
+    chances += map(Lenders(others, lenders.shares).borrow, sums)
     chances += [np.vecdot(held, cubes) / (cubes.sum(axis=1) + 0.01), np.vecdot(held * (1 - expected), cubes)]
     missing = expected * (1 - held)
     for weights in (closest * sold, likeness * sold):

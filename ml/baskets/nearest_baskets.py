@@ -9,6 +9,7 @@ from scipy import sparse
 from ml.arrays import Floats, Ints, Lists
 from ml.baskets.links import best, compact, read_rows, strongest, totals
 from ml.baskets.popularity import SEASON, freshness
+from ml.baskets.touched import Touched
 from ml.snapshot import History
 from ml.text import rarity
 
@@ -21,7 +22,7 @@ LARGE_CART = 8  # products; fewer match too many baskets equally well
 
 @dataclass(frozen=True)
 class Votes:
-    """For each product, the share of the neighbours that hold it, under three weightings of the neighbours."""
+    """For each touched product, the share of the neighbours that hold it, under three weightings of the neighbours."""
 
     broad: Floats
     closest: Floats
@@ -29,6 +30,23 @@ class Votes:
     fitted: Floats  # no share: a regression on the neighbours, in which near copies of one basket count once
     likeness: float  # of the nearest basket
     freshness: float  # of the neighbours: whether this is a cart of the present season
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    lines: Ints  # their products, end to end
+    sizes: Ints
+    cosines: Floats
+    freshness: Floats
+    fitted: Floats
+
+    def votes(self, touched: Touched) -> Votes:
+        places, nearest = touched.places(self.lines), float(self.cosines.max(initial=0))
+        broad = self.cosines / nearest
+        closest, recent = broad**6, broad * self.freshness * 10 / (self.sizes + 4).astype(np.float32)
+        weightings = *(weights / (weights.sum() + 1) for weights in (broad, closest, recent)), self.fitted
+        sums = [totals(places, np.repeat(weights, self.sizes), touched.size) for weights in weightings]
+        return Votes(*sums, likeness=nearest, freshness=float(closest @ self.freshness / (closest.sum() + 1e-9)))
 
 
 @dataclass(frozen=True)
@@ -51,35 +69,23 @@ class NearestBaskets:
         holding.data = np.repeat(rarities**2, np.diff(holding.indptr)) / lengths[holding.indices]
         return cls(history.products, compact(holding), rarities, freshness(history, 2 * SEASON))
 
-    def vote(self, cart: Ints) -> Votes:
+    def to(self, cart: Ints) -> Neighbours:
         overlaps = totals(*read_rows(self.holding, cart), len(self.freshness))
-        touched = np.flatnonzero(overlaps > 0)
-        near = touched[best(overlaps[touched], NEIGHBOURS)]
+        sharing = np.flatnonzero(overlaps > 0)
+        near = sharing[best(overlaps[sharing], NEIGHBOURS)]
         cosines = overlaps[near] / np.linalg.norm(self.rarities[cart])
-        nearest = float(cosines.max(initial=0))
-        relative = cosines / nearest
-        held, sizes = self._lines(near)
+        lines, sizes = self._lines(near)
+        fitted = self._regress(lines, sizes, cosines) if len(cart) >= LARGE_CART else np.zeros_like(cosines)
+        return Neighbours(lines, sizes, cosines, self.freshness[near], fitted)
 
-        def shares(weights: Floats) -> Floats:
-            return totals(held, np.repeat(weights / (weights.sum() + 1), sizes), len(self.rarities))
-
-        closest, recent = relative**6, relative * self.freshness[near] * 10 / (sizes + 4).astype(np.float32)
-        season = float(closest @ self.freshness[near] / (closest.sum() + 1e-9))
-        fitted = np.zeros(len(self.rarities), np.float32)
-        if len(cart) >= LARGE_CART:
-            self._regress(held, sizes, cosines, fitted)
-        return Votes(shares(relative), shares(closest), shares(recent), fitted, nearest, season)
-
-    def _regress(self, held: Ints, sizes: Ints, cosines: Floats, fitted: Floats) -> None:
-        """Kernel ridge regression, with the squared cosine as the kernel."""
-        products = np.flatnonzero(np.bincount(held))
-        columns = np.zeros(len(self.rarities), np.int32)
-        columns[products] = np.arange(len(products))
-        bought = np.zeros((len(sizes), len(products)), np.float32)
-        bought[np.repeat(np.arange(len(sizes)), sizes), columns[held]] = 1
-        overlaps = (bought * self.rarities[products] ** 2) @ bought.T
+    def _regress(self, lines: Ints, sizes: Ints, cosines: Floats) -> Floats:
+        """Each neighbour's weight in a kernel ridge regression, with the squared cosine as the kernel."""
+        held = Touched(len(self.rarities), lines)
+        bought = np.zeros((len(sizes), held.size), np.float32)
+        bought[np.repeat(np.arange(len(sizes)), sizes), held.places(lines)] = self.rarities[lines]
+        overlaps = bought @ bought.T
         kernel = overlaps**2 / np.outer(overlaps.diagonal(), overlaps.diagonal())
-        fitted[products] = np.linalg.solve(kernel + RIDGE * np.eye(len(sizes), dtype=np.float32), cosines**2) @ bought
+        return np.linalg.solve(kernel + RIDGE * np.eye(len(sizes), dtype=np.float32), cosines**2)
 
     def _lines(self, near: Ints) -> tuple[Ints, Ints]:
         """Like `Lists.take`, without a pass over all baskets."""

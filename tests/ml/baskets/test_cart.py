@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ml import archive
 from ml.baskets.blending import learn_vectors, top_up
 from ml.baskets.cart import CartModel
-from ml.baskets.evidence import Evidence
+from ml.baskets.evidence import SHARED, Evidence, Shelf
 from ml.baskets.features import FLOOR, SOLD, STANDING, describe
 from ml.baskets.lookalikes import Content
 from ml.baskets.ranker import Network, Ranker
@@ -81,6 +81,24 @@ def test_the_ranker_starts_from_the_standard_blend(blend):
     assert np.allclose(np.exp(features[:, 0]) - FLOOR, evidence.unranked(products), atol=0.01)
     assert np.isfinite(features).all()
     assert (features[:, STANDING] == blend.signals.traits).all()
+
+
+@pytest.fixture(scope="module")
+def wide():
+    """A shop in which a cart touches few of the products, and a fifth of them have never sold."""
+    rng = np.random.default_rng(0)
+    catalog = Catalog.titled([f"range{n % 100} model{n}" for n in range(500)])
+    return blend_of(catalog, history([rng.choice(400, 3, replace=False) for _ in range(400)]))[0].signals
+
+
+@given(cart=st.sets(st.integers(0, 499), min_size=1, max_size=9), habit=st.sampled_from([0, 30]), gap=st.integers(1, 3))
+def test_a_shortlist_is_the_best_of_the_whole_shelf_though_few_products_are_scored(wide, cart, habit, gap):
+    signals, everything = replace(wide, habit=habit), np.arange(500)
+    evidence, shelf = Evidence(signals, np.array(sorted(cart))), Shelf.of(signals, everything % gap == 0)
+    scores = evidence.own(everything) * shelf.held
+    scores[shelf.newcomers] += SHARED * evidence.borrowed(shelf.lenders)
+    scores[evidence.cart] = 0
+    assert sorted(scores[evidence.shortlist(shelf, 60)]) == sorted(scores)[-60:]
 
 
 def test_the_network_for_proven_products_moves_no_product_that_never_sold():
