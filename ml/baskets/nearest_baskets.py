@@ -24,12 +24,12 @@ LARGE_CART = 8  # products; fewer match too many baskets equally well
 class Votes:
     """For each touched product, the share of the neighbours that hold it, under three weightings of the neighbours."""
 
+    likeness: float  # of the nearest basket
+    freshness: float  # of the neighbours: whether this is a cart of the present season
     broad: Floats
     closest: Floats
     recent: Floats
     fitted: Floats  # no share: a regression on the neighbours, in which near copies of one basket count once
-    likeness: float  # of the nearest basket
-    freshness: float  # of the neighbours: whether this is a cart of the present season
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Neighbours:
         closest, recent = broad**6, broad * self.freshness * 10 / (self.sizes + 4).astype(np.float32)
         weightings = *(weights / (weights.sum() + 1) for weights in (broad, closest, recent)), self.fitted
         sums = [totals(places, np.repeat(weights, self.sizes), touched.size) for weights in weightings]
-        return Votes(*sums, likeness=nearest, freshness=float(closest @ self.freshness / (closest.sum() + 1e-9)))
+        return Votes(nearest, float(closest @ self.freshness / (closest.sum() + 1e-9)), *sums)
 
 
 @dataclass(frozen=True)
