@@ -136,3 +136,14 @@ def test_another_real_word_is_not_bent_into_one_of_the_catalog(query):
 
 def test_a_short_brand_is_found_even_if_its_letters_are_inside_a_word_of_the_title():
     assert found(model_of(["Large fridge", "Small oven"], brands=["GE", ""]), "ge") == [0]
+
+
+def test_an_added_product_has_the_same_lookalikes_among_those_with_its_rarest_words(monkeypatch):
+    model = model_of([*(f"Blue mug {number}" for number in range(50)), "Blue enamel teapot", "Red enamel teapot"])
+    added = Index.of(Catalog.titled(["Blue enamel teapot set", "Enamel teapot"], ids=np.array([90, 91])), "en", 3)
+    among_all = model.like(90, "Blue enamel teapot set", "", added)
+    monkeypatch.setattr("ml.search.model.ALL_COMPARED_UP_TO", 0)
+    monkeypatch.setattr("ml.search.model.COMPARED", 5)
+    assert model.like(90, "Blue enamel teapot set", "", added) == among_all
+    assert {50, 91} <= set(among_all) <= {50, 51, 91}
+    assert model.like(91, "", "", added) == model.like(91, "Xylophone", "", added) == []
