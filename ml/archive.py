@@ -1,6 +1,7 @@
 """Saves a dataclass of arrays, sparse matrices and JSON values as one safetensors file. Nothing is pickled."""
 
 from dataclasses import fields, is_dataclass
+from mmap import ACCESS_COPY, mmap
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_type_hints
 
@@ -12,6 +13,7 @@ from scipy import sparse
 T = TypeVar("T")
 
 _SPARSE_PARTS = ("data", "indices", "indptr")
+_TYPES = {"BOOL": "?"} | {f"{kind.upper()}{8 * size}": f"<{kind}{size}" for kind in "fiu" for size in (1, 2, 4, 8)}
 
 
 def dump(value: object) -> bytes:
@@ -22,6 +24,17 @@ def dump(value: object) -> bytes:
 
 def load(kind: type[T], content: bytes) -> T:
     return _rebuild(kind, "", safetensors.load(content))
+
+
+def mapped(kind: type[T], descriptor: int) -> T:
+    """The same from an open file, whose arrays stay in it: the system reads them as needed, once for all processes."""
+    content = mmap(descriptor, 0, access=ACCESS_COPY)
+    start = 8 + int.from_bytes(content[:8], "little")  # safetensors' own loader always copies
+    tensors = {
+        path: np.ndarray(entry["shape"], _TYPES[entry["dtype"]], content, start + entry["data_offsets"][0])
+        for path, entry in orjson.loads(content[8:start]).items()
+    }
+    return _rebuild(kind, "", tensors)
 
 
 def _flatten(value: object, path: str, tensors: dict[str, np.ndarray]) -> None:

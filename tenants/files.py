@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 
 
@@ -12,8 +12,15 @@ class StorageError(OSError):
 
 
 def read(name: str) -> bytes:
-    with _one_error(name), default_storage.open(name) as file:
+    with opened(name) as file:
         return file.read()
+
+
+@contextmanager
+def opened(name: str) -> Iterator["File[bytes]"]:
+    """For a bucket, its `fileno` is that of a temporary copy."""
+    with _one_error(name), default_storage.open(name) as file:
+        yield file
 
 
 def write(name: str, content: bytes) -> None:

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache, TTLCache
 from django.conf import settings
-from safetensors import SafetensorError
 
 from ml import archive
 from tenants import files
@@ -19,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 RETRY_SECONDS = 10
 WAIT_SECONDS = 2
+# Of the cache. A larger model stays in its file, and counts as this much. Each keeps a file open, so not all can.
+LARGEST_SHARE = 1 / 8
 
 _lock = Lock()
 # By shop and stage, so that a new build's model replaces the old one: its build, the model, and its size.
@@ -51,15 +52,14 @@ def _cached(shop: Shop, build: int, stage: str, kind: type[T]) -> T | None:
             return None
     try:
         model, size = _read(shop, stage, kind)
-    # After an upgrade, a file of the earlier release may not fit until the next build replaces it.
-    except (files.StorageError, SafetensorError, KeyError, TypeError) as error:
+    # It also stands for a file of an earlier release that does not fit, until the next build replaces it.
+    except files.StorageError as error:
         logger.warning("answering without %s: %r", stage, error)
         with _lock:
             _failing[key] = True
         return None
     with _lock:
-        # A shop's cart and search models must fit together, or each read would load one and evict the other.
-        _models[key] = build, model, min(size, int(_models.maxsize) // 2)
+        _models[key] = build, model, size
     return model
 
 
@@ -67,5 +67,8 @@ def _read(shop: Shop, stage: str, kind: type[T]) -> tuple[T | None, int]:
     row = Stage.objects.filter(shop=shop, build=shop.live_build_id, name=stage).exclude(file="").first()
     if row is None:
         return None, 1024
-    content = files.read(row.file)
-    return archive.load(kind, content), 2 * len(content)  # a model keeps indexes of its own beside the arrays
+    with files.opened(row.file) as file:
+        size, most = 2 * file.size, int(_models.maxsize * LARGEST_SHARE)  # a model keeps indexes beside its arrays
+        if size > most:
+            return archive.mapped(kind, file.fileno()), most
+        return archive.load(kind, file.read()), size

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -36,3 +37,14 @@ def test_lists_are_taken_and_filtered_like_plain_ones(plain, data):
     taken = Lists.of(plain).take(np.array(indices, int))
     odd = taken.where(taken.items % 2 == 1)
     assert [each.tolist() for each in odd] == [[item for item in plain[index] if item % 2] for index in indices]
+
+
+@pytest.mark.parametrize("kind", [bool, np.int8, np.uint16, np.int64, np.float16, np.float32])
+def test_a_mapped_model_is_the_same_and_outlasts_its_file(tmp_path, kind):
+    model = Model(["mug"], np.arange(6).reshape(2, 3).astype(kind), Lists.of([[1], [0]]).matrix(2), Lists.of([]))
+    (path := tmp_path / "model").write_bytes(saved := archive.dump(model))
+    with path.open("rb") as file:
+        mapped = archive.mapped(Model, file.fileno())
+    path.unlink()
+    assert archive.dump(mapped) == saved
+    assert not mapped.weights.flags.owndata

@@ -3,15 +3,17 @@
 from datetime import UTC, datetime
 
 import pytest
+from cachetools import LRUCache
 from django.core.management import call_command
 
+from ml import archive
 from ml.reasons import Reason
 from tenants import files
 from tenants.activity.models import OrderLine
 from tenants.catalog import attributes
 from tenants.catalog.models import Product
 from tenants.merchandising.models import Widget
-from tenants.results import answers, fresh
+from tenants.results import answers, fresh, model_files
 from tenants.results.eligibility import Occasion
 from tenants.results.models import Build
 from tests.ml.baskets.planted import TITLES, orders
@@ -120,12 +122,21 @@ def test_many_new_products_do_not_crowd_out_proven_ones(shop, ordered):
     assert 0 < list(ask(shop, Widget.CART, "Oak tent", limit=9).values()).count(Reason.NEW) <= 3
 
 
+def test_models_that_are_too_large_for_the_cache_answer_from_their_files(shop, ordered, monkeypatch):
+    build(shop)
+    monkeypatch.setattr(model_files, "_models", LRUCache(1000, getsizeof=model_files._models.getsizeof))
+    monkeypatch.setattr(archive, "load", None)
+    assert kinds(ask(shop, Widget.CART, "Oak drill")) == ["goggles"] * 3
+    assert kinds(ask(shop, Widget.SEARCH, query="teapot")) == ["teapot"] * 3
+    assert len(model_files._models) == 2
+
+
 def test_carts_and_search_answer_from_postgres_while_storage_fails(shop, ordered, monkeypatch):
     def fail(name):
         raise files.StorageError(name)
 
     build(shop)
-    monkeypatch.setattr(files, "read", fail)
+    monkeypatch.setattr(files, "opened", fail)
     assert kinds(ask(shop, Widget.CART, "Oak drill", "Oak tent", limit=2)) == ["goggles", "lantern"]
     assert list(ask(shop, Widget.SEARCH, query="teapot yew")) == ["Yew teapot"]
 
