@@ -23,8 +23,14 @@ class Lists:
 
     @classmethod
     def of(cls, lists: Iterable[Sequence[int] | Ints]) -> Self:
-        lists = list(lists)
-        return cls.sized(np.fromiter(map(len, lists), np.int64), np.fromiter(chain.from_iterable(lists), np.int32))
+        sizes = []
+
+        def measured(items: Sequence[int] | Ints) -> Sequence[int] | Ints:
+            sizes.append(len(items))
+            return items
+
+        items = np.fromiter(chain.from_iterable(map(measured, lists)), np.int32)  # one list in memory at a time
+        return cls.sized(np.array(sizes, np.int64), items)
 
     @classmethod
     def sized(cls, sizes: Ints, items: Ints) -> Self:
@@ -50,7 +56,7 @@ class Lists:
 
     def take(self, indices: Ints) -> Self:
         """The lists at `indices`, in that order."""
-        sizes = self.sizes[indices]
+        sizes = self.offsets[1:][indices] - self.offsets[:-1][indices]
         shifts = np.repeat(self.offsets[indices] - (np.cumsum(sizes) - sizes), sizes)
         return self.sized(sizes, self.items[np.arange(len(shifts)) + shifts])
 

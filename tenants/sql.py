@@ -26,6 +26,7 @@ Row = tuple[Any, ...]
 psycopg2.extras.register_default_json(globally=True, loads=orjson.loads)
 
 _COPY_ROWS = 100_000
+_STREAMED_ROWS = 2000
 _BINARY_HEADER = 19  # bytes
 _PLACEHOLDER = re.compile(r"%\((\w+)\)s")
 _prepared: WeakKeyDictionary[object, set[str]] = WeakKeyDictionary()
@@ -56,6 +57,14 @@ def key_holder(text: str) -> tuple[Shop, str] | None:
 def read(shop: Shop, query: str, **values: object) -> list[Row]:
     """Runs one of the fixed, frequent queries. Each connection plans it once."""
     return _run_prepared(query, _scoped(shop, query, values))
+
+
+def stream(shop: Shop, query: str) -> Iterator[Row]:
+    """A large result, of which only a few rows are in memory at a time. Use it inside a transaction."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(query, _scoped(shop, query, {}))
+        while rows := cursor.fetchmany(_STREAMED_ROWS):
+            yield from rows
 
 
 def array(numbers: Iterable[int]) -> str:

@@ -110,6 +110,7 @@ def _run_stage(run: Run, stage: Stage[Any]) -> None:
         row.file = f"{run.lease.build.folder}/{stage.name}-{run.lease.build.token}.safetensors"
         row.digests[stage.name] = _digest(content)
         files.write(row.file, content)
+    run.shed()
     row.seconds = time.perf_counter() - start
     with run.lease.held():
         row.save()
@@ -137,10 +138,15 @@ def _compute(run: Run, stage: Stage[Any]) -> bytes | None:
     except MissingInputError as missing:
         row.status, row.reason = Status.SKIPPED, str(missing)
         return None
-    row.status, run.outputs[stage.name] = Status.DONE, output
+    row.status = Status.DONE
+    run.shed()  # before saving, which takes twice the output's size
     if isinstance(output, Snapshot):
         row.digests = {f"{SNAPSHOT}.{f.name}": _digest(archive.dump(getattr(output, f.name))) for f in fields(output)}
-    return None if output is None else archive.dump(output)
+    if output is None:
+        return None
+    content = archive.dump(output)
+    run.hold(stage.name, output, len(content))
+    return content
 
 
 def _on_any_device(run: Run, stage: Stage[Any]) -> Any:

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 CPU, GPU = models.Queue.CPU, models.Queue.GPU
 SNAPSHOT, CHANGES = "snapshot", "changes"
+BULKY = 50_000_000  # bytes; a larger output is read again by each stage that needs it
 _LIVE = "live."  # marks an input that is from the live build
 
 
@@ -72,6 +73,7 @@ class Run:
         self.rows = {row.name: row for row in rows}
         self.live_rows = {row.name: row for row in live_rows}
         self.outputs: dict[str, Any] = {}
+        self._bulky: set[str] = set()
         self.current = models.Stage()
 
     def find(self, stage: Stage[T]) -> T | None:
@@ -145,6 +147,16 @@ class Run:
         for field in ("reason", "counts", "curves", "quality"):
             setattr(self.current, field, getattr(row, field))
 
+    def hold(self, name: str, output: Any, size: int) -> None:
+        self.outputs[name] = output
+        if size > BULKY and name != SNAPSHOT:  # nearly every stage reads the snapshot
+            self._bulky.add(name)
+
+    def shed(self) -> None:
+        """Frees the bulky outputs, or memory would add up over the stages."""
+        while self._bulky:
+            del self.outputs[self._bulky.pop()]
+
     def digests(self) -> dict[str, str]:
         return {name: digest for row in self.rows.values() for name, digest in row.digests.items()}
 
@@ -165,7 +177,8 @@ class Run:
         if row.status not in row.FINISHED:
             raise LookupError(f"{name} must come before {self.current.name} in the pipeline")
         if row.file and name not in self.outputs:
-            self.outputs[name] = archive.load(kind, files.read(row.file))
+            content = files.read(row.file)
+            self.hold(name, archive.load(kind, content), len(content))
         return self.outputs.get(name)
 
 

@@ -40,7 +40,8 @@ def blended_candidates(features: Features, kinship: Kinship, twin: Ints, asking:
     starts = np.searchsorted(twin[order], twin[order])
     stand_in = np.empty(count, np.int64)
     stand_in[order] = order[starts + (np.arange(count) - starts) % MOST_TWINS]
-    content = _content(kinship, count) * (stand_in == np.arange(count))[:, None]
+    content = _content(kinship, count)
+    content[stand_in != np.arange(count)] = 0
     found = _nearest(content, BY_CONTENT, np.isin(np.arange(count), stand_in[asking]))[stand_in]
     if (behaviour := features.behaviour) and behaviour.steps is not None:
         found += _nearest(behaviour.vectors, BY_BEHAVIOUR, asking) + strongest(behaviour.steps, BY_NEXT_VIEW)
@@ -57,7 +58,9 @@ def _content(kinship: Kinship, count: int) -> Floats:
             part = sketch(signal.rows, SKETCH, seed)
             if signal.background:
                 part -= signal.support @ part / signal.support.sum()
-            total += signal.weight**0.5 * signal.support[:, None] * part
+            part *= signal.weight**0.5 * signal.support[:, None]
+            total += part
+            del part  # before the next is made: each takes a kilobyte a product
     return unit(total)
 
 

@@ -1,5 +1,6 @@
 """What the steps know of each product. Every vector has length 1, or is zero where a product lacks it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -65,15 +66,19 @@ def present(rows: Rows) -> Floats:
     return np.array(rows.any(axis=1) if isinstance(rows, np.ndarray) else np.diff(rows.indptr) > 0, np.float32)
 
 
-def cosines(rows: Rows, first: Ints, second: Ints) -> Floats:
+def in_parts(score: Callable[[Ints, Ints], Floats], first: Ints, second: Ints) -> Floats:
+    """A score for each pair. A large shop has tens of millions, so what it takes is only held for a few."""
     found = np.empty(len(first), np.float32)
     for start in range(0, len(first), PAIRS_AT_ONCE):
         part = slice(start, start + PAIRS_AT_ONCE)
-        if isinstance(rows, np.ndarray):
-            found[part] = np.einsum("ij,ij->i", rows[first[part]], rows[second[part]])
-        else:
-            found[part] = rows[first[part]].multiply(rows[second[part]]).sum(axis=1)
+        found[part] = score(first[part], second[part])
     return found
+
+
+def cosines(rows: Rows, first: Ints, second: Ints) -> Floats:
+    if isinstance(rows, np.ndarray):
+        return in_parts(lambda ones, others: np.einsum("ij,ij->i", rows[ones], rows[others]), first, second)
+    return in_parts(lambda ones, others: rows[ones].multiply(rows[others]).sum(axis=1), first, second)
 
 
 def sketch(rows: Rows, width: int, seed: int = 0) -> Floats:

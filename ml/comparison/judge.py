@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from ml.arrays import Floats, Ints
-from ml.comparison.features import PAIRS_AT_ONCE
+from ml.comparison.features import in_parts
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,7 @@ class Judge:
 
     def __call__(self, first: Ints, second: Ints) -> Floats:
         """The probability that each pair are substitutes."""
-        logits = np.empty(len(first), np.float32)
-        for start in range(0, len(first), PAIRS_AT_ONCE):
-            part = slice(start, start + PAIRS_AT_ONCE)
-            logits[part] = np.abs(self.fused[first[part]] - self.fused[second[part]]) @ self.weights
-        return special.expit(logits + self.bias)
+        return special.expit(in_parts(self._distance, first, second) + self.bias)
+
+    def _distance(self, first: Ints, second: Ints) -> Floats:
+        return np.abs(self.fused[first] - self.fused[second]) @ self.weights

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ml.arrays import Flags, Floats, Ints
-from ml.comparison.features import Features, Rows, cosines, present, unit
+from ml.comparison.features import Features, Rows, cosines, in_parts, present, unit
 from ml.comparison.judge import Judge
 from ml.comparison.pairs import Pairs
 
@@ -60,6 +60,9 @@ class Kinship:
 
     def __call__(self, first: Ints, second: Ints) -> Floats:
         """About 0 for a random pair, and 1 for two products that no signal tells apart."""
+        return in_parts(self._mean, first, second)
+
+    def _mean(self, first: Ints, second: Ints) -> Floats:
         total, possible = np.zeros((2, len(first)), np.float32)
         for signal in self.signals.values():
             trust = signal.weight * np.minimum(signal.support[first], signal.support[second])

@@ -29,8 +29,9 @@ class Grid:
         # The viewed product's own properties get a row, and so does any that half of the list has.
         votes = np.where(np.arange(members.shape[1]) == 0, 1, 2 / sizes[:, None])[members >= 0]
         lists = Lists.sized(sizes, members[members >= 0])
-        voters = sparse.csr_array((votes, lists.items, lists.offsets), shape=(len(lists), inventory.entries.shape[0]))
-        tally = (voters @ inventory.entries.sign()).sorted_indices()
+        held = inventory.entries[lists.items].sign()
+        voters = sparse.csr_array((votes, np.arange(len(votes)), lists.offsets), shape=(len(lists), len(votes)))
+        tally = (voters @ held).sorted_indices()
         properties = Lists(tally.indptr, tally.indices).where(tally.data > 0.999)
         products = members[properties.owners]
         entries = np.zeros(products.shape, np.int32)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ml.arrays import Floats, Ints, Lists
-from ml.comparison.features import Behaviour
+from ml.comparison.features import Behaviour, in_parts
 from ml.comparison.judge import Judge
 from ml.comparison.kinship import Kinship
 
@@ -39,11 +39,20 @@ class _Ranking:
 
     @classmethod
     def of(cls, candidates: Lists, scores: Floats, most: int) -> "_Ranking":
-        filled = np.arange(candidates.sizes.max(initial=WITNESSES)) < candidates.sizes[:, None]
-        products, losses = np.zeros(filled.shape, np.int32), np.full(filled.shape, np.inf, np.float32)
-        products[filled], losses[filled] = candidates.items, -scores
-        order = losses.argsort(axis=1)[:, :most]
-        return cls(np.take_along_axis(products, order, 1), -np.take_along_axis(losses, order, 1))
+        sizes = candidates.sizes
+        columns = np.arange(sizes.max(initial=WITNESSES))
+        shape = len(sizes), min(len(columns), most)
+        ranking = cls(np.empty(shape, np.int32), np.empty(shape, np.float32))
+        for start in range(0, len(sizes), PRODUCTS_AT_ONCE):
+            part = slice(start, start + PRODUCTS_AT_ONCE)
+            filled = columns < sizes[part, None]
+            own = slice(*candidates.offsets[[start, start + len(filled)]])
+            products, losses = np.zeros(filled.shape, np.int32), np.full(filled.shape, np.inf, np.float32)
+            products[filled], losses[filled] = candidates.items[own], -scores[own]
+            order = losses.argsort(axis=1)[:, :most]
+            ranking.products[part] = np.take_along_axis(products, order, 1)
+            ranking.scores[part] = -np.take_along_axis(losses, order, 1)
+        return ranking
 
     def at_least(self, score: float) -> tuple[Lists, Floats]:
         kept = self.scores >= score
@@ -80,18 +89,20 @@ def _confirmed(candidates: Lists, scores: Floats) -> Floats:
     votes = best[:, :WITNESSES] ** 2
     votes /= np.maximum(votes.sum(axis=1, keepdims=True), 1e-9)
     known = sparse.csr_array((scores, candidates.items, candidates.offsets), shape=(count, count))
-    known = known.sorted_indices() + sparse.diags_array(best[:, 0])
+    known += sparse.diags_array(best[:, 0])
     # A pair that was never scored is taken for as close as the end of a full shortlist.
     floors = best[:, -1] if best.shape[1] == MOST_SUBSTITUTES else np.zeros(count, np.float32)
 
     def testimony(products: Ints, others: Ints) -> Floats:
-        least, total = floors[products], np.zeros_like(scores)
+        least, total = floors[products], np.zeros(len(products), np.float32)
         for witness in range(WITNESSES):
             total += votes[others, witness] * np.maximum(known[products, ranking.products[others, witness]], least)
         return total
 
-    owners = candidates.owners
-    testified = np.minimum(testimony(owners, candidates.items), testimony(candidates.items, owners))
+    def mutual(first: Ints, second: Ints) -> Floats:
+        return np.minimum(testimony(first, second), testimony(second, first))
+
+    testified = in_parts(mutual, candidates.owners, candidates.items)
     return scores - DOUBT * np.maximum(scores - testified, 0)
 
 

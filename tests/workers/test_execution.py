@@ -97,6 +97,17 @@ def test_a_finished_build_becomes_live(shop):
     assert (done.status, Shop.objects.get().live_build_id) == (Build.Status.PUBLISHED, done.pk)
 
 
+def test_a_bulky_output_leaves_memory_after_each_stage_and_is_read_again(shop, monkeypatch):
+    @stage(queue=CPU)
+    def held(run) -> None:
+        run.count(outputs=" ".join(run.outputs))
+
+    monkeypatch.setattr("workers.stage.BULKY", 0)
+    done = build(shop, [snapshot, titles, shouted, held, stored])
+    assert done.stages.get(name="shouted").counts == {"first word": "KETTLE"}
+    assert done.stages.get(name="held").counts == {"outputs": "snapshot"}
+
+
 def test_a_stage_without_input_is_skipped_and_so_are_those_that_need_it(shop):
     done = build(shop, [snapshot, lacking, dependent, stored])
     assert done.status == Build.Status.PUBLISHED

@@ -1,5 +1,8 @@
 """Reads a shop from Postgres, as it is at one moment, into arrays."""
 
+from collections.abc import Iterator
+from functools import cache
+
 import numpy as np
 import polars as pl
 
@@ -13,10 +16,11 @@ from tenants.results.cards import variant_options
 from tenants.shops.models import Shop
 from workers.stage import CPU, Run, stage
 
+# The + 0 keeps Postgres from walking every shop's products in the order of their ids.
 _PRODUCTS = """
-    SELECT id, key, title, description, category, brand, price::float, available, image,
-        attributes::json, variants::json, picks::json
-    FROM catalog_product WHERE shop_id = %(shop)s AND published ORDER BY id
+    SELECT id, key, title, description, price::float, available, image, picks::json,
+        category, brand, attributes::json, variants::json
+    FROM catalog_product WHERE shop_id = %(shop)s AND published ORDER BY id + 0
 """
 
 
@@ -42,11 +46,11 @@ def take_snapshot(shop: Shop) -> Snapshot:
 
 
 def _catalog(shop: Shop) -> Catalog:
-    rows = sql.read(shop, _PRODUCTS)
+    rows = list(_products(shop))
     if not rows:
         raise EmptyCatalogError("The shop has no published products. Import its catalog first.")
-    ids, keys, titles, descriptions, categories, brands, prices, available, images, attributes, variants, picks = map(
-        list, zip(*rows, strict=True)
+    ids, keys, titles, descriptions, prices, available, images, picks, categories, brands, attributes, options, skus = (
+        map(list, zip(*rows, strict=True))
     )
     position = {product: n for n, product in enumerate(ids)}
     picked = resolve(shop, list({name for names in picks for name in names}))
@@ -59,12 +63,22 @@ def _catalog(shop: Shop) -> Catalog:
         brands=brands,
         prices=np.array(prices, np.float32),
         available=np.array(available, bool),
-        attributes=list(map(Visibility.of(shop).public, attributes)),
-        options=[variant_options(own) for own in variants],
-        skus=[[variant["sku"] for variant in own if variant.get("sku")] for own in variants],
+        attributes=attributes,
+        options=options,
+        skus=skus,
         images=images,
         picks=Lists.of([position[picked[name]] for name in names if picked.get(name) in position] for names in picks),
     )
+
+
+def _products(shop: Shop) -> Iterator[sql.Row]:
+    """Only what a build needs of each, and one copy of each text that products share."""
+    visibility, shared = Visibility.of(shop), cache(str)
+    for *plain, category, brand, attributes, variants in sql.stream(shop, _PRODUCTS):
+        public = {name: shared(value) for name, value in visibility.public(attributes).items()}
+        options = {name: list(map(shared, values)) for name, values in variant_options(variants).items()}
+        skus = [variant["sku"] for variant in variants if variant.get("sku")]
+        yield *plain, shared(category), shared(brand), public, options, skus
 
 
 def _history(steps: pl.DataFrame, ids: Ints) -> History:
