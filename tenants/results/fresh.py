@@ -1,13 +1,16 @@
 """Products that were published after the live build. Until the next one, each borrows from its lookalikes."""
 
 from collections import defaultdict
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import chain
-from threading import Lock
+from threading import Lock, Thread
 from time import monotonic
 
 import numpy as np
 from cachetools import LRUCache
+from django.db import connection
+from django_scopes import scope
 
 from ml.reasons import Reason
 from ml.search.index import LONGEST_FIELD, Index
@@ -17,6 +20,7 @@ from tenants import sql
 from tenants.results import stored
 from tenants.results.eligibility import Candidate
 from tenants.results.model_files import load_model
+from tenants.results.models import Build
 from tenants.shops.models import Shop
 
 MOST_PRODUCTS = 2000  # a shop; the newest
@@ -25,6 +29,7 @@ STAND_INS = 5
 SPACING = 3  # new products take at most one place in this many, so that a large import cannot crowd out proven ones
 # After a change to the catalog, a look that took a second is not repeated for this many: stock changes all day.
 REST, LONGEST_REST = 50, 40
+MOST_WAITED_FOR = 50_000  # products. A look reads them all, so in a larger shop no read waits for it.
 
 # Postgres takes a new build to have one row, which makes a join quadratic. EXCEPT is linear whatever it believes.
 _UNBUILT = """
@@ -117,6 +122,21 @@ def additions(shop: Shop) -> Additions:
         if last.catalog_version == shop.catalog_version or start < last.rests_until:
             return last.additions
         last.rests_until = start + LONGEST_REST  # other threads keep the old answer while this one looks
+    if not Build.objects.filter(shop=shop, pk=last.build or 0, products__gt=MOST_WAITED_FOR).exists():
+        return _look(shop, last)
+    with _lock:
+        _looks[shop.pk] = last
+    Thread(target=_look_aside, args=(shop, last), daemon=True).start()
+    return last.additions
+
+
+def _look_aside(shop: Shop, last: _Look) -> None:
+    with scope(shop=shop), closing(connection):
+        _look(shop, last)
+
+
+def _look(shop: Shop, last: _Look) -> Additions:
+    start = monotonic()
     rows = sql.read(shop, _UNBUILT, build=shop.live_build_id, longest=LONGEST_FIELD, limit=MOST_PRODUCTS)
     found = last.additions if rows == last.additions.rows else _place(shop, rows, last.additions)
     # If the index could not be read, the rows are not placed, and the next look tries again.

@@ -16,6 +16,7 @@ from tenants.merchandising.models import Widget
 from tenants.results import answers, fresh, model_files
 from tenants.results.eligibility import Occasion
 from tenants.results.models import Build
+from tests.installation import eventually
 from tests.ml.baskets.planted import TITLES, orders
 from workers import builds, execution, leases
 from workers.pipeline import STAGES
@@ -113,6 +114,15 @@ def test_a_new_product_like_no_other_is_searchable_and_called_similar_to_nothing
     assert list(ask(shop, Widget.SEARCH, query="xylophone")) == ["Concert xylophone"]
     assert not ask(shop, Widget.SIMILAR, "Concert xylophone")
     assert set(ask(shop, Widget.CART, "Concert xylophone").values()) == {Reason.POPULAR}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_in_a_large_shop_no_read_waits_for_new_products_to_be_placed(shop, monkeypatch):
+    monkeypatch.setattr(fresh, "MOST_WAITED_FOR", 1)
+    build(shop)
+    add(shop, "Willow lantern", category="lantern")
+    assert not ask(shop, Widget.SEARCH, query="willow")
+    assert list(eventually(lambda: ask(shop, Widget.SEARCH, query="willow"), 30)) == ["Willow lantern"]
 
 
 def test_many_new_products_do_not_crowd_out_proven_ones(shop, ordered):
