@@ -66,11 +66,11 @@ def present(rows: Rows) -> Floats:
     return np.array(rows.any(axis=1) if isinstance(rows, np.ndarray) else np.diff(rows.indptr) > 0, np.float32)
 
 
-def in_parts(score: Callable[[Ints, Ints], Floats], first: Ints, second: Ints) -> Floats:
+def in_parts(score: Callable[[Ints, Ints], Floats], first: Ints, second: Ints, size: int = PAIRS_AT_ONCE) -> Floats:
     """A score for each pair. A large shop has tens of millions, so what it takes is only held for a few."""
     found = np.empty(len(first), np.float32)
-    for start in range(0, len(first), PAIRS_AT_ONCE):
-        part = slice(start, start + PAIRS_AT_ONCE)
+    for start in range(0, len(first), size):
+        part = slice(start, start + size)
         found[part] = score(first[part], second[part])
     return found
 

@@ -102,7 +102,8 @@ def _confirmed(candidates: Lists, scores: Floats) -> Floats:
     def mutual(first: Ints, second: Ints) -> Floats:
         return np.minimum(testimony(first, second), testimony(second, first))
 
-    testified = in_parts(mutual, candidates.owners, candidates.items)
+    # Asked for under a tenth of its entries, SciPy scans each row instead of bisecting it.
+    testified = in_parts(mutual, candidates.owners, candidates.items, size=known.nnz // 9 + 1)
     return scores - DOUBT * np.maximum(scores - testified, 0)
 
 
