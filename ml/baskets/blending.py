@@ -1,16 +1,16 @@
 """How the `auto` recipe is fitted: with orders held out, to learn the ranker, and then on all of them."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import reduce
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ml.baskets.cart import Blend
 from ml.baskets.cases import SMALL_CART
+from ml.baskets.content import Content
 from ml.baskets.habit import choose_habit
 from ml.baskets.links import best
-from ml.baskets.lookalikes import Content, Lookalikes
+from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import recent_sales, sales
 from ml.baskets.questions import Questions
 from ml.baskets.ranker_training import CHECKED, DEPTH, train_ranker
@@ -18,6 +18,7 @@ from ml.baskets.rehearsal import Rehearsal, rehearsals
 from ml.baskets.signals import Signals
 from ml.baskets.softmax import SoftmaxBastext
 from ml.baskets.vectors import BasketVectors
+from ml.device import borrowed
 from ml.errors import MissingInputError
 from ml.snapshot import Catalog, History
 
@@ -46,7 +47,7 @@ def learn_vectors(content: Content, baskets: History) -> Learned:
     network = SoftmaxBastext(content, sales(baskets, count))
     if not (planned := rehearsals(baskets)):
         return Learned(network.learn(baskets))
-    rehearsed = network.learn(planned[-1].known)
+    rehearsed = network.learn(baskets.take(reduce(np.intersect1d, [rehearsal.known for rehearsal in planned])))
     return Learned(network.learn(baskets, REFIT_EFFORT), rehearsed)
 
 
@@ -57,12 +58,13 @@ def fit_blend(
         return replace(Signals.fit(content, alike, history, vectors), habit=habit)
 
     habit, ranker, quality = choose_habit(baskets, fit), None, None
-    if learned.rehearsed and (planned := rehearsals(baskets)):
-        rehearsed = partial(fit, vectors=learned.rehearsed, habit=habit)
+    if (rehearsed := learned.rehearsed) and (planned := rehearsals(baskets)):
         # Its matrices are small, so a second thread gains little, and stalls the first whenever its core is busy.
-        with threadpool_limits(1):
-            verdict = train_ranker(Questions.ask(planned, rehearsed, len(catalog)))
-        ranker, quality = verdict.ranker, _quality(verdict.recall, planned[0], len(catalog))
+        with borrowed(threads=1):
+            questions = Questions.ask(planned, lambda known: fit(baskets.take(known), rehearsed, habit), len(catalog))
+            verdict = train_ranker(questions)
+            del questions
+        ranker, quality = verdict.ranker, _quality(verdict.recall, baskets, planned[0], len(catalog))
     return Blend(fit(baskets, habit=habit), ranker, catalog.available), quality
 
 
@@ -74,11 +76,11 @@ def top_up(
     return Blend(replace(signals, habit=earlier.signals.habit), earlier.ranker, catalog.available)
 
 
-def _quality(recall: float, rehearsal: Rehearsal, products: int) -> Quality | None:
-    sold, recalls = recent_sales(rehearsal.known, products), []
+def _quality(recall: float, baskets: History, rehearsal: Rehearsal, products: int) -> Quality | None:
+    sold, recalls = recent_sales(baskets.take(rehearsal.known), products), []
     sellers = best(sold, DEPTH + SMALL_CART)
     sellers = sellers[np.argsort(-sold[sellers])]
-    for order, cart, rest in rehearsal.carts():
-        if order % CHECKED == 0 and rehearsal.newest[order] and len(cart) <= SMALL_CART:
+    for order, cart, rest in rehearsal.carts:
+        if order % CHECKED == 0 and rehearsal.everyday(order, cart):
             recalls.append(np.isin(rest, sellers[~np.isin(sellers, cart)][:DEPTH]).mean())
     return Quality(recall, float(np.mean(recalls)), len(recalls)) if recalls else None

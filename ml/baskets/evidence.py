@@ -41,7 +41,7 @@ class Evidence:
 
     def __init__(self, signals: Signals, cart: Ints) -> None:
         self.signals, self.cart, self.root = signals, cart, len(cart) ** -0.5
-        self.near = signals.nearest.to(cart)
+        near = signals.nearest.to(cart)
         self.partners = read_rows(signals.together, cart)
         neighbours, counts = read_rows(signals.adjacent, cart)
         sizes = signals.adjacent.indptr[cart + 1] - signals.adjacent.indptr[cart]
@@ -50,11 +50,12 @@ class Evidence:
         self.often = read_rows(signals.often, cart)
         tables = signals.together_lately, signals.linear, signals.linear_lately
         links = [self.partners, self.neighbours, self.similar, *(read_rows(table, cart) for table in tables)]
-        self.touched = Touched(len(signals.orders), cart, self.near.lines, self.often[0], *(link[0] for link in links))
+        self.touched = Touched(len(signals.orders), cart, near.lines, self.often[0], *(link[0] for link in links))
         sums = (self.touched.totals(*link) for link in links)
         self.together, self.adjacent, self.alike, self.lately, self.linear, self.linear_lately = sums
         self.together /= len(cart)
-        self.beside, self.votes = self.touched.totals(neighbours, counts), self.near.votes(self.touched)
+        self.in_cart = self.touched.totals(cart, np.ones(len(cart), np.float32))
+        self.beside, self.votes = self.touched.totals(neighbours, counts), near.votes(self.touched, self.in_cart)
         self._linked = (
             np.maximum(2 * self.linear + self.votes.fitted + 2 * self.root * self.linear_lately, 0)
             + (self.together + self.lately * (2 / len(cart)) + self.votes.broad + self.votes.closest)

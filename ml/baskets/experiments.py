@@ -9,7 +9,8 @@ from ml.baskets import baselines
 from ml.baskets.blending import fit_blend, learn_vectors
 from ml.baskets.cart import Blend
 from ml.baskets.cases import Scorer, mrr, ranks, recall
-from ml.baskets.lookalikes import Content, Lookalikes
+from ml.baskets.content import Content
+from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import sales
 from ml.baskets.protocols import Protocol
 from ml.baskets.settings import VARIANTS, BastextSettings

@@ -12,7 +12,7 @@ from ml.baskets.together import DOUBT
 
 FLOOR = 0.003  # differences between smaller chances are noise
 EXPLAINING = 200  # of the nearest baskets' products
-WIDTH = 71
+WIDTH = 75
 SOLD = 1  # the column that is 1 for a product with orders
 STANDING = slice(-TRAITS, None)  # the columns that are the same for a product in every cart
 
@@ -42,7 +42,7 @@ def describe(evidence: Evidence, products: Ints, as_new: bool = False) -> Floats
 def _orders(evidence: Evidence, products: Ints) -> Floats:
     """What the products' own orders say."""
     signals, votes, places = evidence.signals, evidence.votes, evidence.touched.places(products)
-    sums = evidence.together, evidence.adjacent, votes.broad, votes.closest, votes.recent
+    sums = evidence.together, evidence.adjacent, votes.broad, votes.closest, votes.recent, votes.within, votes.around
     chances = [evidence.rough(products), *(values[places] for values in sums)]
     chances += [evidence.touched.peaks(*links)[places] for links in (evidence.partners, evidence.neighbours)]
     chances.append(evidence.lately[places] / len(evidence.cart))
@@ -73,20 +73,20 @@ def _large_cart(evidence: Evidence, products: Ints, as_new: bool) -> Floats:
 
 
 def _content(evidence: Evidence, products: Ints) -> Floats:
-    """How like the cart the products are in words and price."""
+    """How like the cart the products are in words, price and buyers."""
     signals, places = evidence.signals, evidence.touched.places(products)
     paid, asked = np.sort(signals.prices[evidence.cart]), signals.prices[products]
     same_price = (paid.searchsorted(asked + 0.001) - paid.searchsorted(asked - 0.001)) / np.float32(len(paid))
     chances = [evidence.alike[places], evidence.touched.peaks(*evidence.similar)[places], same_price]
     gaps = asked - paid.mean()
-    return np.vstack([_scaled(chances), gaps, np.abs(gaps), signals.wording.compare(evidence.cart, products)])
+    compared = (signal.compare(evidence.cart, products) for signal in (signals.wording, signals.tastes))
+    return np.vstack([_scaled(chances), gaps, np.abs(gaps), *compared])
 
 
 def _lookalikes(evidence: Evidence, products: Ints, lenders: Lenders, borrowed: Floats) -> Floats:
     """Whether the products' lookalikes are in the cart, or are expected in it: the closest, and all of them."""
     votes, others = evidence.votes, evidence.touched.places(lenders.products)
-    in_cart = evidence.touched.totals(evidence.cart, np.ones(len(evidence.cart), np.float32))
-    held, likeness = in_cart.take(others), evidence.signals.alike.likeness[products]
+    held, likeness = evidence.in_cart.take(others), evidence.signals.alike.likeness[products]
     linear = [values.take(others) for values in (evidence.linear, evidence.linear_lately, votes.fitted)]
     expected = (linear[0] + linear[2]).clip(0, 1)
     squares, sold = likeness * likeness, np.sign(lenders.shares)

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from ml.arrays import Floats, Ints, Lists
+from ml.arrays import Floats, Ints
+from ml.baskets.content import Content, tfidf
 from ml.baskets.links import (
-    compact,
     from_grid,
     row_of_each,
     scale_rows,
@@ -17,41 +17,10 @@ from ml.baskets.links import (
     to_grid,
     without_diagonal,
 )
-from ml.snapshot import Catalog
-from ml.text import fold, number_words, rarity, unit_rows, words
 
 LOOKALIKES = 32
 PRODUCTS_A_TOKEN = 400  # a commoner token links only its best matches, which keeps the work linear
-PRICE_STEP = 1.25
-PIECE = 4  # characters
 PAIRS_AT_ONCE = 200_000
-
-
-@dataclass(frozen=True)
-class Content:
-    """Each product as tokens: its title's words, its category, its brand and its price band."""
-
-    vocabulary: list[str]
-    tokens: Lists
-    pieces: Lists  # the same without the price, cut into runs of characters: they see word order and spelling variants
-    prices: Floats  # logarithms relative to the shop's median, so that the currency does not matter; 0 if unknown
-
-    @classmethod
-    def of(cls, catalog: Catalog) -> Self:
-        priced = catalog.prices > 0
-        prices = np.zeros(len(catalog), np.float32)
-        if priced.any():
-            prices[priced] = np.log(catalog.prices[priced] / np.median(catalog.prices[priced]))
-        bands = [f"price:{band:.0f}" for band in np.floor(prices / np.log(PRICE_STEP)).tolist()]
-        titles = list(map(words, catalog.titles))
-        labels = [
-            [f"label:{fold(label)}" for label in both if label]
-            for both in zip(catalog.categories, catalog.brands, strict=True)
-        ]
-        tokens = ([*title, *own, band] for title, own, band in zip(titles, labels, bands, strict=True))
-        # A label counts for about as much as a word.
-        pieces = (_pieces(title) + own * PIECE**2 for title, own in zip(titles, labels, strict=True))
-        return cls(*number_words(tokens), number_words(pieces)[1], prices)
 
 
 @dataclass(frozen=True)
@@ -100,13 +69,3 @@ class Lenders:
     def borrow(self, values: Floats) -> Floats:
         """For each row, the weighted mean of its lenders' values."""
         return np.vecdot(values.take(self.products), self.shares)
-
-
-def _pieces(title: list[str]) -> list[str]:
-    text = f" {' '.join(title)} "
-    return [text[start : start + PIECE] for start in range(len(text) - PIECE + 1)]
-
-
-def tfidf(texts: Lists, power: float) -> sparse.csr_array:
-    counts = texts.matrix(texts.items.max(initial=0) + 1)
-    return compact(unit_rows(counts, rarity(counts) ** power))

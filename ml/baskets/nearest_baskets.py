@@ -22,13 +22,15 @@ LARGE_CART = 8  # products; fewer match too many baskets equally well
 
 @dataclass(frozen=True)
 class Votes:
-    """For each touched product, the share of the neighbours that hold it, under three weightings of the neighbours."""
+    """For each touched product, the share of the neighbours that hold it, under several weightings of them."""
 
     likeness: float  # of the nearest basket
     freshness: float  # of the neighbours: whether this is a cart of the present season
     broad: Floats
     closest: Floats
     recent: Floats
+    within: Floats  # by how nearly the cart holds all of a neighbour
+    around: Floats  # by how nearly a neighbour holds all of the cart
     fitted: Floats  # no share: a regression on the neighbours, in which near copies of one basket count once
 
 
@@ -40,12 +42,16 @@ class Neighbours:
     freshness: Floats
     fitted: Floats
 
-    def votes(self, touched: Touched) -> Votes:
+    def votes(self, touched: Touched, in_cart: Floats) -> Votes:
         places, nearest = touched.places(self.lines), float(self.cosines.max(initial=0))
-        broad = self.cosines / nearest
-        closest, recent = broad**6, broad * self.freshness * 10 / (self.sizes + 4).astype(np.float32)
-        weightings = *(weights / (weights.sum() + 1) for weights in (broad, closest, recent)), self.fitted
-        sums = [totals(places, np.repeat(weights, self.sizes), touched.size) for weights in weightings]
+        broad, sizes = self.cosines / nearest, self.sizes.astype(np.float32)
+        closest, recent = broad**6, broad * self.freshness * 10 / (sizes + 4)
+        shared = np.add.reduceat(in_cart[places], self.sizes.cumsum() - self.sizes)
+        within = 20 * shared * (shared / sizes) ** 3
+        around = 20 * shared * (shared / in_cart.sum()) ** 4 * (self.freshness + 0.1) / sizes
+        weights = np.array([broad, closest, recent, within, around])
+        weights = np.vstack([weights / (weights.sum(axis=1, keepdims=True) + 1), self.fitted])
+        sums = [totals(places, row, touched.size) for row in weights.repeat(self.sizes, axis=1)]
         return Votes(nearest, float(closest @ self.freshness / (closest.sum() + 1e-9)), *sums)
 
 

@@ -16,8 +16,8 @@ class Network:
     last: Floats
 
     def correction(self, features: Floats, shares: Floats) -> Floats:
-        hidden = np.maximum(features @ self.first[:-1] + self.first[-1], 0)
-        return np.maximum(hidden @ self.second[:-1] + (shares @ hidden @ self.across + self.second[-1]), 0) @ self.last
+        hidden = _silu(features @ self.first[:-1] + self.first[-1])
+        return _silu(hidden @ self.second[:-1] + (shares @ hidden @ self.across + self.second[-1])) @ self.last
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Ranker:
         dissent = self.proven.correction(features, shares) - general
         # A softmax leaves each network's level free, so only the differences among products count.
         return base + general + sold * (dissent - _shares(np.exp(base) * sold) @ dissent) / 2
+
+
+def _silu(values: Floats) -> Floats:
+    halves = values / 2
+    return halves + halves * np.tanh(halves)
 
 
 def _shares(weights: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import silu
 
 from ml.arrays import Flags, Floats, Ints
 from ml.baskets.features import STANDING
@@ -28,27 +29,21 @@ class Verdict:
 
 
 def train_ranker(questions: Questions) -> Verdict:
-    apart = questions.orders % CHECKED == 0
-    taught, checked = np.flatnonzero(~apart & questions.answers.any(axis=1)), apart & questions.real
-    real, ranker = taught[questions.real[taught]], None
-    if len(real) and checked.any():
+    apart, answered = questions.orders % CHECKED == 0, questions.answers.any(axis=1)
+    checked, ranker = apart & questions.real, None
+    listed, answers = questions.listed[checked], questions.answers[checked]
+    found = _found(questions.features[checked, :, 0].astype(np.float32), listed, answers)
+    if checked.any() and (~apart & answered & questions.real).any():
         torch.manual_seed(0)
-        ranker = Ranker(_learn(questions, taught), _learn(questions, real))
-    features, listed, answers = (part[checked] for part in (questions.features, questions.listed, questions.answers))
-    scores = features[..., 0].astype(np.float32)
-    if ranker:
-        learned = np.array(
-            [ranker.score(rows.astype(np.float32), own) for rows, own in zip(features, listed, strict=True)]
-        )
-        gains = (_found(learned, listed, answers) - _found(scores, listed, answers)) @ (
-            1 / np.log2(np.arange(DEPTH) + 2)
-        )
+        general = _learn(questions, np.flatnonzero(~apart & answered))
+        lists = zip(questions.features[checked], listed, strict=True)
+        scores = np.array([Ranker(general, general).score(rows.astype(np.float32), own) for rows, own in lists])
+        gains = ((learned := _found(scores, listed, answers)) - found) @ (1 / np.log2(np.arange(DEPTH) + 2))
         # On few orders a lucky ranker is likely, so it must win by more than its standard error.
-        convincing = gains.sum() > np.linalg.norm(np.bincount(questions.orders[checked], gains))
-        ranker, scores = (ranker, learned) if convincing else (None, scores)
+        if gains.sum() > np.linalg.norm(np.bincount(questions.orders[checked], gains)):
+            ranker, found = Ranker(general, _learn(questions, np.flatnonzero(answered & questions.real))), learned
     everyday = questions.everyday[checked]
-    recall = _found(scores, listed, answers)[everyday].sum() / max(everyday.sum(), 1)
-    return Verdict(ranker, float(recall))
+    return Verdict(ranker, float(found[everyday].sum() / max(everyday.sum(), 1)))
 
 
 def _found(scores: Floats, listed: Flags, answers: Floats) -> Floats:
@@ -67,9 +62,9 @@ class _Learner(nn.Module):
 
     def forward(self, rows: Tensor, listed: Tensor, noise: Tensor) -> Tensor:
         base = rows[..., 0].masked_fill(~listed, -1e4)
-        hidden = self.first(noise.addcmul_(rows.sub_(self.centre), self.scale)).relu_()
+        hidden = silu(self.first(rows.sub_(self.centre).mul_(self.scale).add_(noise)))
         mean = base.softmax(dim=1)[:, None] @ hidden
-        return base + self.last((self.second(hidden) + mean @ self.across).relu_())[..., 0]
+        return base + self.last(silu(self.second(hidden) + mean @ self.across))[..., 0]
 
     @torch.no_grad()
     def learned(self) -> Network:
@@ -86,16 +81,20 @@ def _learn(questions: Questions, taught: Ints) -> Network:
     network = _Learner(features[sample][listed[sample]].float())
     size = min(BATCH, len(taught) // LEAST_STEPS + 1)
     batches = [batch for _ in range(EPOCHS) for batch in torch.tensor(taught)[torch.randperm(len(taught))].split(size)]
-    optimiser = torch.optim.AdamW(network.parameters(), lr=LEARNING_RATE, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches))
-    # A new product's inputs hardly vary from cart to cart. Noise keeps the network from learning products by heart.
+    # A new product's inputs hardly vary from cart to cart, so the network could learn products by heart. Noise hinders
+    # that, and a term for each product, which is dropped afterwards, takes up what no input explains.
     noise, as_new = NOISE * torch.randn(2 * size, *features.shape[1:]), torch.tensor(~questions.real).float()
     noise[..., STANDING] *= STANDING_NOISE / NOISE
+    products = torch.from_numpy(np.unique(questions.products, return_inverse=True)[1])
+    luck = torch.zeros(int(products.max()) + 1, requires_grad=True)
+    optimiser = torch.optim.AdamW(network.parameters(), lr=LEARNING_RATE, weight_decay=0.1, fused=True)
+    optimiser.add_param_group({"params": [luck], "lr": 2 * LEARNING_RATE, "weight_decay": 0})
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches))
     for step, batch in enumerate(batches):
-        own_noise = noise[step % size :][: len(batch)] * as_new[batch, None, None]
-        scores = network(features[batch].float(), listed[batch], own_noise)
+        scores = network(features[batch].float(), listed[batch], noise[step % size :][: len(batch)])
+        scores = scores + luck.take(products[batch]) * as_new[batch, None]
         optimiser.zero_grad()
-        (-(scores.log_softmax(dim=1) * answers[batch]).sum() / size).backward()
+        (luck @ luck / len(taught) - (scores.log_softmax(dim=1) * answers[batch]).sum() / size).backward()
         optimiser.step()
         schedule.step()
     return network.learned()

@@ -8,12 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from ml.arrays import Floats
+from ml.baskets.content import Content
 from ml.baskets.ease import errands, sparse_ease, weighted
 from ml.baskets.links import best, look_up, row_of_each, strongest
-from ml.baskets.lookalikes import Content, Lenders, Lookalikes
+from ml.baskets.lookalikes import Lenders, Lookalikes
 from ml.baskets.nearest_baskets import NearestBaskets
 from ml.baskets.popularity import SEASON, ages, freshness, lately, sales, shortness
 from ml.baskets.seasons import Seasons
+from ml.baskets.tastes import Tastes
 from ml.baskets.together import added_together, bought_together, links, often_together, with_borrowed
 from ml.baskets.vectors import BasketVectors
 from ml.baskets.wording import Wording
@@ -38,6 +40,7 @@ class Signals:
     nearest: NearestBaskets
     seasons: Seasons
     wording: Wording
+    tastes: Tastes
     alike: Lookalikes
     affinity: float  # how much this shop's customers buy things that are alike
     embeddings: Floats
@@ -70,6 +73,7 @@ class Signals:
             nearest=NearestBaskets.of(history, count),
             seasons=Seasons.of(history, bought),
             wording=Wording.of(content, orders),
+            tastes=Tastes.of(content.clues, history, bought),
             alike=alike,
             affinity=_affinity(together, alike, orders),
             embeddings=vectors.embeddings.astype(np.float16),

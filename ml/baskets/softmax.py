@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from ml.arrays import Floats
+from ml.baskets.content import Content
 from ml.baskets.encoders import DeviceLists, MeanEncoder
-from ml.baskets.lookalikes import Content
 from ml.baskets.popularity import SEASON, freshness, sales
 from ml.baskets.vectors import BasketVectors
 from ml.device import best_device

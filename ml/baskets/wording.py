@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from ml.arrays import Floats, Ints
+from ml.baskets.content import Content, tfidf
 from ml.baskets.links import strongest, to_grid, totals
-from ml.baskets.lookalikes import Content, tfidf
 
 MOST_TOKENS = 10  # a product; its rarest
 DOUBT = 0.3  # imagined uses of each token in a cart

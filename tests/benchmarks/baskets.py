@@ -19,8 +19,9 @@ from ml.arrays import Lists
 from ml.baskets import baselines
 from ml.baskets.blending import Learned, fit_blend, learn_vectors
 from ml.baskets.cases import ranks, recall, small_carts
+from ml.baskets.content import Content
 from ml.baskets.experiments import blend_scorer
-from ml.baskets.lookalikes import Content, Lookalikes
+from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import sales
 from ml.baskets.protocols import Protocol, cold_start, warm_start
 from ml.baskets.settings import VARIANTS

@@ -9,7 +9,8 @@ from ml.arrays import Ints
 from ml.baskets.also_bought import AlsoBought, also_buy, complements
 from ml.baskets.blending import Learned, fit_blend, learn_vectors, top_up
 from ml.baskets.cart import CartModel
-from ml.baskets.lookalikes import Content, Lookalikes
+from ml.baskets.content import Content
+from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import most_popular, sales
 from ml.baskets.training import train_bastext
 from ml.errors import MissingInputError

@@ -4,7 +4,8 @@ import numpy as np
 
 from ml.arrays import Lists
 from ml.baskets.blending import fit_blend, learn_vectors
-from ml.baskets.lookalikes import Content, Lookalikes
+from ml.baskets.content import Content
+from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import sales
 from ml.snapshot import Catalog, History
 

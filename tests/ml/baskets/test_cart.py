@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from ml import archive
 from ml.baskets.blending import learn_vectors, top_up
 from ml.baskets.cart import CartModel
+from ml.baskets.content import Content
 from ml.baskets.evidence import SHARED, Evidence, Shelf
 from ml.baskets.features import FLOOR, SOLD, STANDING, describe
-from ml.baskets.lookalikes import Content
 from ml.baskets.ranker import Network, Ranker
-from ml.baskets.rehearsal import Rehearsal
+from ml.baskets.rehearsal import rehearsals
 from ml.errors import MissingInputError
 from ml.reasons import Reason
 from ml.snapshot import Catalog
@@ -141,9 +141,14 @@ def test_orders_of_one_product_teach_nothing():
 
 
 def test_a_rehearsal_does_not_know_the_orders_that_it_is_asked_about():
-    rehearsal = Rehearsal.of(ORDERS)
-    assert rehearsal.known.times.max() < rehearsal.held.times[rehearsal.newest].min()
-    assert not set(rehearsal.known.times) & set(rehearsal.held.times)
+    rng = np.random.default_rng(0)
+    baskets = history([rng.choice(50, rng.integers(1, 20), replace=False) for _ in range(2000)])
+    latest, _, _ = planned = rehearsals(baskets)
+    assert latest.known.max() < latest.today < len(baskets)
+    for rehearsal in planned:
+        assert not {order for order, _, _ in rehearsal.carts} & set(rehearsal.known)
+        assert all({*cart, *rest} == set(baskets.products[order]) for order, cart, rest in rehearsal.carts)
+        assert any(rehearsal.everyday(order, cart) for order, cart, _ in rehearsal.carts) == (rehearsal is latest)
 
 
 def test_a_small_shop_leans_on_best_sellers_only_where_its_pairs_are_chance():

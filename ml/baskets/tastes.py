@@ -1,0 +1,69 @@
+"""Who buys each product, as a vector, and how well the catalog alone would have guessed it.
+
+A product's lookalikes are few. A regression on all titles also learns what single words and prices say of its buyers.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import linalg, sparse
+
+from ml.arrays import Floats, Ints
+from ml.baskets.ease import MOST_PRODUCTS, best_sellers, weighted
+from ml.baskets.popularity import shortness
+from ml.snapshot import History
+
+DIMENSIONS = 96
+ROUNDS = 7  # of subspace iteration
+RIDGE = 0.2
+GUESSED_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Tastes:
+    slots: Ints  # each product's row of `observed`. Those without one share the first, which is 0.
+    observed: Floats
+    guessed: Floats  # a row a product, without its own orders, so that the ranker meets every product as if new
+
+    @classmethod
+    def of(cls, clues: sparse.csr_array, history: History, bought: sparse.csr_array) -> Self:
+        head = best_sellers(bought, MOST_PRODUCTS, 1)
+        observed = _factors(weighted(bought, shortness(history))[:, head])
+        slots = np.zeros(bought.shape[1], np.int32)
+        slots[head] = 1 + np.arange(len(head))
+        return cls(slots, np.pad(observed, [(1, 0), (0, 0)]).astype(np.float16), _guess(clues, head, observed))
+
+    def compare(self, cart: Ints, products: Ints) -> list[Floats]:
+        """The dot product and the cosine of the cart's taste with each product's guessed one."""
+        slots, guessed = self.slots[cart], self.guessed[products].astype(np.float32)
+        taste = np.concatenate([self.observed[slots], self.guessed[cart[slots == 0]]]).sum(axis=0, dtype=np.float32)
+        shared = guessed @ taste / (np.sqrt(taste @ taste) + 1e-9)
+        return [shared, shared / (np.sqrt(np.vecdot(guessed, guessed)) + 1e-9)]
+
+
+def _factors(bought: sparse.csr_array) -> Floats:
+    """Unit vectors from the leading eigenvectors of the products' cosines with each other."""
+    squares = bought.power(2).sum(axis=0)[:, None]
+    scales = (squares + 2) ** -0.5
+    vectors = np.random.default_rng(0).standard_normal((bought.shape[1], DIMENSIONS), np.float32)
+    for _ in range(ROUNDS):
+        basis = np.linalg.qr(vectors).Q
+        vectors = scales * (bought.T @ (bought @ (scales * basis))) - squares * scales**2 * basis
+    strengths, directions = np.linalg.eigh(basis.T @ vectors)
+    vectors = (basis - basis.mean(axis=0)) @ directions * np.sqrt(strengths.clip(min=0))
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+
+
+def _guess(clues: sparse.csr_array, head: Ints, observed: Floats) -> Floats:
+    """Ridge regression from the clues of the `head`. Each of those is then left out, by the closed formula."""
+    clues = clues[:, np.unique(clues[head].indices)]
+    known = clues[head]
+    gram = (known @ known.T).toarray(order="F")
+    np.fill_diagonal(gram, gram.diagonal() + RIDGE)
+    inverse = linalg.inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
+    duals = inverse @ observed
+    weights, starts = known.T @ duals, range(0, clues.shape[0], GUESSED_AT_ONCE)
+    guessed = np.concatenate([clues[start : start + GUESSED_AT_ONCE] @ weights for start in starts], dtype=np.float16)
+    guessed[head] = observed - duals / inverse.diagonal()[:, None]
+    return guessed
