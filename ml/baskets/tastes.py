@@ -35,11 +35,15 @@ class Tastes:
         return cls(slots, np.pad(observed, [(1, 0), (0, 0)]).astype(np.float16), _guess(clues, head, observed))
 
     def compare(self, cart: Ints, products: Ints) -> list[Floats]:
-        """The dot product and the cosine of the cart's taste with each product's guessed one."""
+        """How near each product's guessed taste is to the whole cart's, and to those of its nearest products."""
         slots, guessed = self.slots[cart], self.guessed[products].astype(np.float32)
-        taste = np.concatenate([self.observed[slots], self.guessed[cart[slots == 0]]]).sum(axis=0, dtype=np.float32)
-        shared = guessed @ taste / (np.sqrt(taste @ taste) + 1e-9)
-        return [shared, shared / (np.sqrt(np.vecdot(guessed, guessed)) + 1e-9)]
+        held = np.where(slots[:, None] > 0, self.observed[slots], self.guessed[cart]).astype(np.float32)
+        lengths = np.sqrt(np.vecdot(guessed, guessed)) + 1e-9
+        cosines = held @ guessed.T / lengths
+        whole, near = cosines.sum(axis=0) / (np.linalg.norm(held.sum(axis=0)) + 1e-9), cosines.clip(0.01, 1)
+        cubes = near * near * near
+        nearest = (cubes * cubes * cubes * near).sum(axis=0)
+        return [whole * lengths, whole, np.log(cubes.mean(axis=0) + 0.003), np.log(nearest + 0.01)]
 
 
 def _factors(bought: sparse.csr_array) -> Floats:
