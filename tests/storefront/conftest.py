@@ -1,6 +1,10 @@
+from threading import get_ident
+
 import pytest
+from django.core.signals import request_finished, request_started
 
 from shelfmate import installs
+from tests.installation import eventually
 from tests.shelfmate.api.stocked import products
 
 __all__ = ["products"]
@@ -18,7 +22,22 @@ PAGE = """<!doctype html><html lang="{lang}"><meta name="viewport" content="widt
 
 
 @pytest.fixture
-def visit(live_server, settings, site, page, public_key, products):
+def answered(live_server):
+    """Waits for the server to finish. A closing page sends events, whose write can deadlock with the tables' flush."""
+    busy = set()
+
+    def note(signal, **details):
+        (busy.add if signal is request_started else busy.discard)(get_ident())
+
+    request_started.connect(note)
+    request_finished.connect(note)
+    yield lambda: eventually(lambda: not busy, 20)
+    request_started.disconnect(note)
+    request_finished.disconnect(note)
+
+
+@pytest.fixture
+def visit(live_server, answered, settings, site, page, public_key, products):
     """Opens a shop's page, on another origin than the platform's, with these widgets in it."""
     settings.PUBLIC_URL = live_server.url
     errors = []
@@ -33,4 +52,5 @@ def visit(live_server, settings, site, page, public_key, products):
 
     yield open_page
     page.close()
+    answered()
     assert not errors
