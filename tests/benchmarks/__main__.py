@@ -1,4 +1,4 @@
-"""`make bench`: every benchmark that needs no outside data, one at a time. It takes about an hour on two cores."""
+"""`make bench`: every benchmark that needs no outside data, one at a time. It takes about 45 minutes on two cores."""
 
 import subprocess
 import sys
