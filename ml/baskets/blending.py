@@ -1,7 +1,8 @@
 """How the `auto` recipe is fitted: with orders held out, to learn the ranker, and then on all of them."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -12,23 +13,18 @@ from ml.baskets.habit import choose_habit
 from ml.baskets.links import best
 from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import recent_sales, sales
-from ml.baskets.questions import Questions
-from ml.baskets.ranker_training import CHECKED, DEPTH, train_ranker
+from ml.baskets.questions import Question, ask
+from ml.baskets.ranker import Network
+from ml.baskets.ranker_training import DEPTH, found, is_checked, train_ranker
 from ml.baskets.rehearsal import Rehearsal, rehearsals
 from ml.baskets.signals import Signals
 from ml.baskets.softmax import SoftmaxBastext
 from ml.baskets.vectors import BasketVectors
-from ml.device import borrowed
+from ml.device import borrowed, on_cpu
 from ml.errors import MissingInputError
 from ml.snapshot import Catalog, History
 
-REFIT_EFFORT = 0.3
-
-
-@dataclass(frozen=True)
-class Learned:
-    vectors: BasketVectors
-    rehearsed: BasketVectors | None = None  # from before it saw the held-out orders
+FIRST_EFFORT, LATER_EFFORT = 0.8, 0.2
 
 
 @dataclass(frozen=True)
@@ -40,47 +36,60 @@ class Quality:
     cases: int
 
 
-def learn_vectors(content: Content, baskets: History) -> Learned:
+def learn_vectors(content: Content, baskets: History) -> BasketVectors:
     if not (baskets.products.sizes > 1).any():
         raise MissingInputError("No order holds two products.")
-    count = len(content.prices)
-    network = SoftmaxBastext(content, sales(baskets, count))
-    if not (planned := rehearsals(baskets)):
-        return Learned(network.learn(baskets))
-    rehearsed = network.learn(baskets.take(reduce(np.intersect1d, [rehearsal.known for rehearsal in planned])))
-    return Learned(network.learn(baskets, REFIT_EFFORT), rehearsed)
+    return SoftmaxBastext(content, sales(baskets, len(content.prices))).learn(baskets)
 
 
 def fit_blend(
-    catalog: Catalog, baskets: History, content: Content, alike: Lookalikes, learned: Learned
+    catalog: Catalog, baskets: History, content: Content, alike: Lookalikes, vectors: BasketVectors
 ) -> tuple[Blend, Quality | None]:
-    def fit(history: History, vectors: BasketVectors = learned.vectors, habit: float = 0) -> Signals:
+    def fit(history: History, vectors: BasketVectors = vectors, habit: float = 0) -> Signals:
         return replace(Signals.fit(content, alike, history, vectors), habit=habit)
 
     habit, ranker, quality = choose_habit(baskets, fit), None, None
-    if (rehearsed := learned.rehearsed) and (planned := rehearsals(baskets)):
+    dates, launches = rehearsals(baskets, len(catalog))
+    if dates:
         # Its matrices are small, so a second thread gains little, and stalls the first whenever its core is busy.
-        with borrowed(threads=1):
-            questions = Questions.ask(planned, lambda known: fit(baskets.take(known), rehearsed, habit), len(catalog))
-            verdict = train_ranker(questions)
-            del questions
-        ranker, quality = verdict.ranker, _quality(verdict.recall, baskets, planned[0], len(catalog))
+        with on_cpu(), borrowed(threads=1):
+            asked = list(_rehearse([*dates, *launches], baskets, content, partial(fit, habit=habit)))
+            ranker, judged = train_ranker([question for questions in asked for question in questions])
+        quality = _quality(judged, asked[len(dates) - 1], dates[-1], baskets, len(catalog))
+        del asked
     return Blend(fit(baskets, habit=habit), ranker, catalog.available), quality
 
 
 def top_up(
-    earlier: Blend, catalog: Catalog, baskets: History, content: Content, alike: Lookalikes, learned: Learned
+    earlier: Blend, catalog: Catalog, baskets: History, content: Content, alike: Lookalikes, vectors: BasketVectors
 ) -> Blend:
     """Today's signals, combined as an earlier build learned to."""
-    signals = Signals.fit(content, alike, baskets, learned.vectors)
+    signals = Signals.fit(content, alike, baskets, vectors)
     return Blend(replace(signals, habit=earlier.signals.habit), earlier.ranker, catalog.available)
 
 
-def _quality(recall: float, baskets: History, rehearsal: Rehearsal, products: int) -> Quality | None:
-    sold, recalls = recent_sales(baskets.take(rehearsal.known), products), []
+def _rehearse(
+    planned: list[Rehearsal], baskets: History, content: Content, fit: Callable[[History, BasketVectors], Signals]
+) -> Iterator[list[Question]]:
+    """One BASTEXT serves them all in turn, so it learns from no order that a later one hides."""
+    network = SoftmaxBastext(content, sales(baskets, len(content.prices)))
+    for turn, rehearsal in enumerate(planned):
+        safe = reduce(np.intersect1d, [later.known for later in planned[turn:]])
+        vectors = network.learn(baskets.take(safe), LATER_EFFORT if turn else FIRST_EFFORT)
+        yield list(ask(rehearsal, fit(rehearsal.history(baskets), vectors)))
+
+
+def _quality(
+    network: Network | None, questions: list[Question], date: Rehearsal, baskets: History, products: int
+) -> Quality | None:
+    sold, recalls = recent_sales(date.history(baskets), products), []
     sellers = best(sold, DEPTH + SMALL_CART)
     sellers = sellers[np.argsort(-sold[sellers])]
-    for order, cart, rest in rehearsal.carts:
-        if order % CHECKED == 0 and rehearsal.everyday(order, cart):
-            recalls.append(np.isin(rest, sellers[~np.isin(sellers, cart)][:DEPTH]).mean())
-    return Quality(recall, float(np.mean(recalls)), len(recalls)) if recalls else None
+    for question, (order, cart, rest) in zip(questions, date.carts, strict=True):
+        if is_checked(order) and len(cart) <= SMALL_CART:
+            popular = np.isin(rest, sellers[~np.isin(sellers, cart)][:DEPTH])
+            recalls.append([found(question, network).sum(), popular.mean()])
+    if not recalls:
+        return None
+    ours, popularity = np.mean(recalls, axis=0).tolist()
+    return Quality(ours, popularity, len(recalls))

@@ -10,7 +10,6 @@ from ml.arrays import Flags, Ints
 from ml.baskets.evidence import SHORTLIST, Evidence, Shelf
 from ml.baskets.features import describe
 from ml.baskets.links import pages
-from ml.baskets.nearest_baskets import LARGE_CART
 from ml.baskets.ranker import Ranker
 from ml.baskets.signals import Signals
 from ml.baskets.vectors import BasketVectors
@@ -31,8 +30,7 @@ class Blend:
 
     def suggest(self, cart: Ints) -> Pages:
         evidence = Evidence(self.signals, cart)
-        cut = 1 if len(cart) >= LARGE_CART else 2  # a small cart's answer is as good from half a shortlist
-        shortlists = [evidence.shortlist(shelf, most // cut) for shelf, most in self._shelves]
+        shortlists = [evidence.shortlist(shelf, most // evidence.brevity) for shelf, most in self._shelves]
         products = np.concatenate(shortlists)
         rivals = np.arange(len(products)) < len(shortlists[0])
         scores = self.ranker.score(describe(evidence, products), rivals) if self.ranker else evidence.unranked(products)

@@ -8,6 +8,7 @@ import numpy as np
 from ml.arrays import Flags, Floats, Ints
 from ml.baskets.links import best, read_rows
 from ml.baskets.lookalikes import Lenders
+from ml.baskets.nearest_baskets import LARGE_CART
 from ml.baskets.signals import Signals
 from ml.baskets.together import DOUBT
 from ml.baskets.touched import Touched
@@ -41,6 +42,7 @@ class Evidence:
 
     def __init__(self, signals: Signals, cart: Ints) -> None:
         self.signals, self.cart, self.root = signals, cart, len(cart) ** -0.5
+        self.brevity = 1 if len(cart) >= LARGE_CART else 2  # a small cart's answer is as good from half a shortlist
         near = signals.nearest.to(cart)
         self.partners = read_rows(signals.together, cart)
         neighbours, counts = read_rows(signals.adjacent, cart)

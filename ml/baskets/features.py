@@ -12,7 +12,6 @@ from ml.baskets.together import DOUBT
 
 FLOOR = 0.003  # differences between smaller chances are noise
 EXPLAINING = 200  # of the nearest baskets' products
-WIDTH = 77
 SOLD = 1  # the column that is 1 for a product with orders
 STANDING = slice(-TRAITS, None)  # the columns that are the same for a product in every cart
 

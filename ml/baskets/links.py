@@ -8,6 +8,7 @@ from scipy import sparse
 from ml.arrays import Floats, Ints
 
 BLOCK = 1024  # rows multiplied at once, so that the unpruned product never exists whole
+FEW_ROWS = 64  # up to here, slices are quicker than SciPy's indexing
 
 
 def strongest(table: sparse.csr_array, most: int | Ints) -> sparse.csr_array:
@@ -49,7 +50,10 @@ def row_of_each(table: sparse.csr_array) -> Ints:
 
 
 def read_rows(table: sparse.csr_array, rows: Ints) -> tuple[Ints, Floats]:
-    """The columns and values of a few rows, end to end, in a tenth of the time of SciPy's indexing."""
+    """The columns and values of these rows, end to end."""
+    if len(rows) > FEW_ROWS:
+        taken = table[rows]
+        return taken.indices, taken.data
     spans = list(map(slice, table.indptr[rows].tolist(), table.indptr[rows + 1].tolist())) or [slice(0)]
     return np.concatenate([table.indices[span] for span in spans]), np.concatenate([table.data[span] for span in spans])
 

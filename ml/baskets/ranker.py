@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ml.arrays import Flags, Floats
 from ml.baskets.features import SOLD
@@ -15,30 +16,35 @@ class Network:
     across: Floats  # from the first layer's mean over the list, so that a product is judged beside its rivals
     last: Floats
 
-    def correction(self, features: Floats, shares: Floats) -> Floats:
-        hidden = _silu(features @ self.first[:-1] + self.first[-1])
-        return _silu(hidden @ self.second[:-1] + (shares @ hidden @ self.across + self.second[-1])) @ self.last
+    def score(self, features: Floats, rivals: Flags) -> Floats:
+        """A rival counts by its score in the standard blend."""
+        base, hidden = features[:, 0], _silu(features @ self.first[:-1] + self.first[-1])
+        weights = np.exp(base) * rivals
+        offset = weights @ hidden @ self.across / (weights.sum() + 1e-9) + self.second[-1]
+        return base + _silu(hidden @ self.second[:-1] + offset) @ self.last
+
+    def beside(self, other: "Network") -> "Network":
+        """One wider network that gives the mean of the two."""
+        biases = np.append(self.second[-1], other.second[-1])
+        second = np.vstack([block_diag(self.second[:-1], other.second[:-1]), biases])
+        last = np.append(self.last, other.last) / 2
+        return Network(np.hstack([self.first, other.first]), second, block_diag(self.across, other.across), last)
 
 
 @dataclass(frozen=True)
 class Ranker:
     general: Network
-    proven: Network  # taught with real shortlists alone, so it has a say only on products that have sold
+    launch: Network  # for the products that have never sold
 
     def score(self, features: Floats, rivals: Flags) -> Floats:
-        """A rival counts by its score in the standard blend."""
-        base, sold = features[:, 0], features[:, SOLD]
-        shares = _shares(np.exp(base) * rivals)
-        general = self.general.correction(features, shares)
-        dissent = self.proven.correction(features, shares) - general
-        # A softmax leaves each network's level free, so only the differences among products count.
-        return base + general + sold * (dissent - _shares(np.exp(base) * sold) @ dissent) / 2
+        """The general network gives the never-sold their chance as a group, and the other shares it out."""
+        scores, new = self.general.score(features, rivals), np.flatnonzero(features[:, SOLD] == 0)
+        if len(new) > 1:
+            among = self.launch.score(features[new], rivals[new])
+            scores[new] = among + (np.logaddexp.reduce(scores[new]) - np.logaddexp.reduce(among))
+        return scores
 
 
 def _silu(values: Floats) -> Floats:
     halves = values / 2
     return halves + halves * np.tanh(halves)
-
-
-def _shares(weights: Floats) -> Floats:
-    return weights / (weights.sum() + 1e-9)

@@ -1,7 +1,7 @@
-"""The orders that a build hides from itself, to learn how its signals should be combined."""
+"""The orders and products that a build hides from itself, to learn how its signals should be combined."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from ml.arrays import Ints
 from ml.baskets.cases import SMALL_CART
 from ml.snapshot import History
 
-HELD_SHARE = 1 / 12  # of the orders, twice: the newest, and a random sample for the carts that are out of season
-LONG_SHARE = 1 / 8
-MOST_HELD = 4000
-LEAST_BASKETS = 100  # held out, with two products or more; fewer teach nothing reliable
-MOST_CARTS = 5000  # in one rehearsal
+DATE_SHARE, LAUNCH_SHARE = 1 / 12, 1 / 8  # of the orders of several products
+LEAST_HELD, MOST_HELD = 100, 4000  # such orders; fewer teach nothing reliable
+LEAST_REHEARSALS, MOST_REHEARSALS = 3, 8
+LINES_IN_ALL = 4_000_000  # each rehearsal fits the signals anew, so a long history gets fewer
+UNRELEASED = 0.1  # of the products, at a launch
+SMALL_CARTS, LARGE_CARTS = 4500, 3200  # at most, at a date and at a launch
+FEW_CARTS = 400  # of the other size
 LARGE_SHARE = 0.9  # of its order, at least
 
 Cart = tuple[int, Ints, Ints]  # a held-out order, a part of it as a cart, and the rest
@@ -23,51 +25,49 @@ Cart = tuple[int, Ints, Ints]  # a held-out order, a part of it as a cart, and t
 class Rehearsal:
     known: Ints  # the orders that the signals may learn from
     carts: list[Cart]
-    today: int  # the first of the shop's newest orders
+    unreleased: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # products taken out of those orders
 
-    def everyday(self, order: int, cart: Ints) -> bool:
-        return order >= self.today and len(cart) <= SMALL_CART
+    def history(self, baskets: History) -> History:
+        known = baskets.take(self.known)
+        return History(known.products.where(~np.isin(known.products.items, self.unreleased)), known.times)
 
 
-def rehearsals(baskets: History) -> list[Rehearsal]:
-    """None for a shop with too few orders. The same orders always give the same ones."""
-    rng, everything = np.random.default_rng(0), np.arange(len(baskets))
-    latest = _at_the_end(baskets, everything, rng)
-    if not latest:
-        return []
+def rehearsals(baskets: History, products: int) -> tuple[list[Rehearsal], list[Rehearsal]]:
+    """Dates, the earliest first, and launches. A shop with too few orders has neither."""
+    rng, pairable = np.random.default_rng(0), np.flatnonzero(baskets.products.sizes > 1)
+    if len(pairable) < 6 * LEAST_HELD:
+        return [], []
+    affordable = LINES_IN_ALL // len(baskets.products.items)
+    count = int(np.clip(min(affordable, len(pairable) // (2 * LEAST_HELD)), LEAST_REHEARSALS, MOST_REHEARSALS))
+    launches = [_launch(baskets, pairable, products, rng) for _ in range(count * 3 // 8)]
     # One date alone teaches that month's accidents.
-    return list(filter(None, [latest, _at_the_end(baskets, latest.known, rng), _of_long_orders(baskets, rng)]))
+    step = _held(len(pairable) * DATE_SHARE)
+    periods = pairable[-step * (count - len(launches)) :].reshape(-1, step)
+    return [_date(baskets, period, rng) for period in periods], launches
 
 
-def _at_the_end(baskets: History, orders: Ints, rng: np.random.Generator) -> Rehearsal | None:
-    """Small carts come mostly from the newest of these orders."""
-    share, pairable = min(int(len(orders) * HELD_SHARE), MOST_HELD), baskets.products.sizes > 1
-    cut = len(orders) - share
-    hidden = np.arange(len(orders)) >= cut
-    hidden[rng.choice(cut, share, replace=False)] = True
-    known, held = orders[~hidden], orders[hidden & pairable[orders]]
-    if len(held) < LEAST_BASKETS or not pairable[known].any():
-        return None
-    small = _small_carts(baskets, held, np.where(held >= orders[cut], 4, 1), rng)
-    today = cut if len(orders) == len(baskets) else len(baskets)
-    return Rehearsal(known, [*small, *_large_carts(baskets, held, MOST_CARTS // 2, rng)], today)
+def _held(orders: float) -> int:
+    return int(np.clip(orders, LEAST_HELD, MOST_HELD))
 
 
-def _of_long_orders(baskets: History, rng: np.random.Generator) -> Rehearsal | None:
-    """Long orders are few and differ much, so large carts need more of them than the two dates hide."""
-    hidden = rng.choice(len(baskets), int(len(baskets) * LONG_SHARE), replace=False)
-    held = hidden[baskets.products.sizes[hidden] > SMALL_CART + 1]
-    if len(held) < LEAST_BASKETS or len(hidden) > 2 * MOST_HELD:
-        return None
-    known = np.delete(np.arange(len(baskets)), hidden)
-    return Rehearsal(known, list(_large_carts(baskets, held, MOST_CARTS, rng)), len(baskets))
+def _date(baskets: History, held: Ints, rng: np.random.Generator) -> Rehearsal:
+    """The shop as it was before these orders."""
+    carts = [*_small_carts(baskets, held, SMALL_CARTS, rng), *_large_carts(baskets, held, FEW_CARTS, rng)]
+    return Rehearsal(np.arange(held[0]), carts)
 
 
-def _small_carts(baskets: History, held: Ints, weights: Ints, rng: np.random.Generator) -> Iterator[Cart]:
+def _launch(baskets: History, pairable: Ints, products: int, rng: np.random.Generator) -> Rehearsal:
+    """Orders from all seasons, in a shop where some products are new. Those turn up in carts and as lookalikes too."""
+    held = rng.choice(pairable, _held(len(pairable) * LAUNCH_SHARE), replace=False)
+    carts = [*_small_carts(baskets, held, FEW_CARTS, rng), *_large_carts(baskets, held, LARGE_CARTS, rng)]
+    unreleased = rng.choice(products, int(products * UNRELEASED) + 1, replace=False)
+    return Rehearsal(np.delete(np.arange(len(baskets)), held), carts, unreleased)
+
+
+def _small_carts(baskets: History, held: Ints, most: int, rng: np.random.Generator) -> Iterator[Cart]:
     sizes = baskets.products.sizes[held]
-    chances = np.minimum(sizes, SMALL_CART + 1) * weights
-    count = min(max(sizes.sum() // 6, 2 * LEAST_BASKETS), MOST_CARTS // 2)
-    for order in rng.choice(held, count, p=chances / chances.sum()):
+    chances = np.minimum(sizes, SMALL_CART + 1)
+    for order in rng.choice(held, min(max(sizes.sum() // 6, LEAST_HELD), most), p=chances / chances.sum()):
         products = rng.permutation(baskets.products[order])
         yield order, *np.split(products, [min(int(rng.integers(1, SMALL_CART + 1)), len(products) - 1)])
 

@@ -14,17 +14,18 @@ from ml.baskets.ease import MOST_PRODUCTS, best_sellers, weighted
 from ml.baskets.popularity import shortness
 from ml.snapshot import History
 
-DIMENSIONS = 96
-ROUNDS = 7  # of subspace iteration
+DIMENSIONS = 256
+ROUNDS = 4  # of subspace iteration
 RIDGE = 0.2
-GUESSED_AT_ONCE = 50_000
+GUESSED_AT_ONCE = 20_000
+UNIT = 127  # the vectors are at most 1 long, and are kept in one byte a value
 
 
 @dataclass(frozen=True)
 class Tastes:
     slots: Ints  # each product's row of `observed`. Those without one share the first, which is 0.
-    observed: Floats
-    guessed: Floats  # a row a product, without its own orders, so that the ranker meets every product as if new
+    observed: Ints
+    guessed: Ints  # a row a product, without its own orders, so that the ranker meets every product as if new
 
     @classmethod
     def of(cls, clues: sparse.csr_array, history: History, bought: sparse.csr_array) -> Self:
@@ -32,18 +33,18 @@ class Tastes:
         observed = _factors(weighted(bought, shortness(history))[:, head])
         slots = np.zeros(bought.shape[1], np.int32)
         slots[head] = 1 + np.arange(len(head))
-        return cls(slots, np.pad(observed, [(1, 0), (0, 0)]).astype(np.float16), _guess(clues, head, observed))
+        return cls(slots, _packed(np.pad(observed, [(1, 0), (0, 0)])), _guess(clues, head, observed))
 
     def compare(self, cart: Ints, products: Ints) -> list[Floats]:
         """How near each product's guessed taste is to the whole cart's, and to those of its nearest products."""
         slots, guessed = self.slots[cart], self.guessed[products].astype(np.float32)
-        held = np.where(slots[:, None] > 0, self.observed[slots], self.guessed[cart]).astype(np.float32)
+        held = np.where(slots[:, None] > 0, self.observed[slots], self.guessed[cart]) / np.float32(UNIT)
         lengths = np.sqrt(np.vecdot(guessed, guessed)) + 1e-9
         cosines = held @ guessed.T / lengths
         whole, near = cosines.sum(axis=0) / (np.linalg.norm(held.sum(axis=0)) + 1e-9), cosines.clip(0.01, 1)
         cubes = near * near * near
         nearest = (cubes * cubes * cubes * near).sum(axis=0)
-        return [whole * lengths, whole, np.log(cubes.mean(axis=0) + 0.003), np.log(nearest + 0.01)]
+        return [whole * lengths / UNIT, whole, np.log(cubes.mean(axis=0) + 0.003), np.log(nearest + 0.01)]
 
 
 def _factors(bought: sparse.csr_array) -> Floats:
@@ -59,7 +60,7 @@ def _factors(bought: sparse.csr_array) -> Floats:
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
 
 
-def _guess(clues: sparse.csr_array, head: Ints, observed: Floats) -> Floats:
+def _guess(clues: sparse.csr_array, head: Ints, observed: Floats) -> Ints:
     """Ridge regression from the clues of the `head`. Each of those is then left out, by the closed formula."""
     clues = clues[:, np.unique(clues[head].indices)]
     known = clues[head]
@@ -68,6 +69,10 @@ def _guess(clues: sparse.csr_array, head: Ints, observed: Floats) -> Floats:
     inverse = linalg.inv(gram, overwrite_a=True, check_finite=False, assume_a="pos")
     duals = inverse @ observed
     weights, starts = known.T @ duals, range(0, clues.shape[0], GUESSED_AT_ONCE)
-    guessed = np.concatenate([clues[start : start + GUESSED_AT_ONCE] @ weights for start in starts], dtype=np.float16)
-    guessed[head] = observed - duals / inverse.diagonal()[:, None]
+    guessed = np.concatenate([_packed(clues[start : start + GUESSED_AT_ONCE] @ weights) for start in starts])
+    guessed[head] = _packed(observed - duals / inverse.diagonal()[:, None])
     return guessed
+
+
+def _packed(vectors: Floats) -> Ints:
+    return np.rint(vectors.clip(-1, 1) * UNIT).astype(np.int8)

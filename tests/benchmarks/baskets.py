@@ -11,13 +11,14 @@ import gzip
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
+from unittest.mock import patch
 
 import numpy as np
 from scipy import sparse
 
 from ml.arrays import Lists
 from ml.baskets import baselines
-from ml.baskets.blending import Learned, fit_blend, learn_vectors
+from ml.baskets.blending import fit_blend, learn_vectors
 from ml.baskets.cases import ranks, recall, small_carts
 from ml.baskets.content import Content
 from ml.baskets.experiments import blend_scorer
@@ -26,6 +27,7 @@ from ml.baskets.popularity import sales
 from ml.baskets.protocols import Protocol, cold_start, warm_start
 from ml.baskets.settings import VARIANTS
 from ml.baskets.signals import Signals
+from ml.baskets.softmax import SoftmaxBastext
 from ml.baskets.training import train_bastext
 from ml.device import best_device
 from ml.snapshot import Catalog, History
@@ -72,9 +74,10 @@ def variations(catalog, protocol):
     *shop, learned = learn(catalog, protocol)
     blend, _ = fit_blend(*shop, learned)
     yield "auto", blend_scorer(blend)
-    blank = replace(learned.vectors, embeddings=learned.vectors.embeddings * 0)
-    yield "auto without BASTEXT", blend_scorer(fit_blend(*shop, Learned(blank, blank))[0])
-    yield "BASTEXT alone", learned.vectors.next_product
+    blank = replace(learned, embeddings=learned.embeddings * 0)
+    with patch.object(SoftmaxBastext, "learn", return_value=blank):
+        yield "auto without BASTEXT", blend_scorer(fit_blend(*shop, blank)[0])
+    yield "BASTEXT alone", learned.next_product
     _, baskets, content, alike = shop
     whole, nearest = blend.signals, blend.signals.nearest
     lacking = {name: replace(whole, **{key: getattr(whole, key) * 0 for key in keys}) for name, keys in TABLES.items()}

@@ -7,12 +7,13 @@ from django.conf import settings
 
 from ml.arrays import Ints
 from ml.baskets.also_bought import AlsoBought, also_buy, complements
-from ml.baskets.blending import Learned, fit_blend, learn_vectors, top_up
+from ml.baskets.blending import fit_blend, learn_vectors, top_up
 from ml.baskets.cart import CartModel
 from ml.baskets.content import Content
 from ml.baskets.lookalikes import Lookalikes
 from ml.baskets.popularity import most_popular, sales
 from ml.baskets.training import train_bastext
+from ml.baskets.vectors import BasketVectors
 from ml.errors import MissingInputError
 from workers.stage import CPU, GPU, Run, stage
 
@@ -42,7 +43,7 @@ def lookalikes(run: Run) -> Described:
 
 
 @stage(queue=GPU)
-def bastext(run: Run) -> Learned:
+def bastext(run: Run) -> BasketVectors:
     """Learns from products' words what is bought with what."""
     if run.recipe.baskets.blend:
         return learn_vectors(run.need(lookalikes).content, run.baskets)
@@ -52,7 +53,7 @@ def bastext(run: Run) -> Learned:
     chosen = replace(run.recipe.baskets.bastext, word_vectors=settings.BUILD_SETTINGS["word_vectors"])
     vectors, losses = train_bastext(run.catalog.titles, training, validation, chosen)
     run.curve("validation loss", losses)
-    return Learned(vectors)
+    return vectors
 
 
 @stage(queue=CPU)
@@ -60,7 +61,7 @@ def cart_model(run: Run) -> CartModel:
     """Learns which product a cart needs next."""
     learned = run.need(bastext)
     if not run.recipe.baskets.blend:
-        return CartModel(run.catalog.ids, paper=learned.vectors)
+        return CartModel(run.catalog.ids, paper=learned)
     described = run.need(lookalikes)
     shop = run.catalog, run.baskets, described.content, described.alike, learned
     if (earlier := run.earlier(cart_model)) and earlier.output.blend:
@@ -78,7 +79,7 @@ def also_bought(run: Run) -> AlsoBought:
     if run.recipe.baskets.blend:
         lists = complements(run.catalog, run.baskets, run.need(lookalikes).alike)
     else:
-        lists = also_buy(run.need(bastext).vectors)
+        lists = also_buy(run.need(bastext))
     run.count(share_of_products_in_some_top_ten=round(lists.coverage(), 3))
     return lists
 

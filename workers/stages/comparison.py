@@ -128,7 +128,7 @@ def _retrieval_vectors(run: Run) -> Floats:
     if behaviour := run.find(behaviour_vectors):
         return behaviour.vectors
     from_baskets = run.find(bastext)
-    return from_baskets.vectors.directions if from_baskets else run.need(text_vectors).name
+    return from_baskets.directions if from_baskets else run.need(text_vectors).name
 
 
 def _features(run: Run) -> Features:

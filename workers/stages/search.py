@@ -14,4 +14,4 @@ def search_index(run: Run) -> SearchModel:
     index, learned = Index.of(run.catalog, language_of(run.catalog)), run.find(bastext)
     run.count(language=index.language, words=len(index.lexicon.words))
     sales = recent_sales(run.baskets, len(run.catalog))
-    return SearchModel.of(index, sales, learned.vectors if learned else None, alone=not run.recipe.baskets.blend)
+    return SearchModel.of(index, sales, learned, alone=not run.recipe.baskets.blend)

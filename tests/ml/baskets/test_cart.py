@@ -10,9 +10,7 @@ from ml.baskets.blending import learn_vectors, top_up
 from ml.baskets.cart import CartModel
 from ml.baskets.content import Content
 from ml.baskets.evidence import SHARED, Evidence, Shelf
-from ml.baskets.features import FLOOR, SOLD, STANDING, describe
-from ml.baskets.ranker import Network, Ranker
-from ml.baskets.rehearsal import rehearsals
+from ml.baskets.features import FLOOR, STANDING, describe
 from ml.errors import MissingInputError
 from ml.reasons import Reason
 from ml.snapshot import Catalog
@@ -101,15 +99,6 @@ def test_a_shortlist_is_the_best_of_the_whole_shelf_though_few_products_are_scor
     assert sorted(scores[evidence.shortlist(shelf, 60)]) == sorted(scores)[-60:]
 
 
-def test_the_network_for_proven_products_moves_no_product_that_never_sold():
-    rng = np.random.default_rng(0)
-    general, *others = (Network(*map(rng.standard_normal, [(5, 3), (4, 2), (3, 2), 2])) for _ in range(3))
-    features = rng.standard_normal((8, 4))
-    features[:, SOLD] = sold = np.arange(8) < 5
-    first, second = (Ranker(general, proven).score(features, np.ones(8, bool)) for proven in others)
-    assert ((first != second) == sold).all()
-
-
 def test_the_ranker_learns_what_the_rough_blend_cannot_know():
     """Here partners go out of fashion within days, far faster than the standard blend assumes."""
     rng, days = np.random.default_rng(0), np.arange(2400) // 8
@@ -138,17 +127,6 @@ def test_three_products_and_two_orders_are_enough():
 def test_orders_of_one_product_teach_nothing():
     with pytest.raises(MissingInputError):
         blend_of(CATALOG, history([[0], [1]]))
-
-
-def test_a_rehearsal_does_not_know_the_orders_that_it_is_asked_about():
-    rng = np.random.default_rng(0)
-    baskets = history([rng.choice(50, rng.integers(1, 20), replace=False) for _ in range(2000)])
-    latest, _, _ = planned = rehearsals(baskets)
-    assert latest.known.max() < latest.today < len(baskets)
-    for rehearsal in planned:
-        assert not {order for order, _, _ in rehearsal.carts} & set(rehearsal.known)
-        assert all({*cart, *rest} == set(baskets.products[order]) for order, cart, rest in rehearsal.carts)
-        assert any(rehearsal.everyday(order, cart) for order, cart, _ in rehearsal.carts) == (rehearsal is latest)
 
 
 def test_a_small_shop_leans_on_best_sellers_only_where_its_pairs_are_chance():

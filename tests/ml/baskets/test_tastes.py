@@ -2,7 +2,7 @@ import numpy as np
 
 from ml.baskets import tastes
 from ml.baskets.content import Content
-from ml.baskets.tastes import RIDGE, Tastes
+from ml.baskets.tastes import RIDGE, UNIT, Tastes
 from tests.ml.baskets.planted import CATALOG, TITLES, at, kinds_of, orders
 
 CLUES, ORDERS = Content.of(CATALOG).clues, orders(900, brands=7)
@@ -25,4 +25,4 @@ def test_a_guess_is_a_ridge_regression_on_the_other_best_sellers(monkeypatch):
         others = np.setdiff1d(np.flatnonzero(found.slots), product)
         gram = clues[others] @ clues[others].T + RIDGE * np.eye(len(others))
         expected = clues[product] @ clues[others].T @ np.linalg.inv(gram) @ found.observed[found.slots[others]]
-        assert np.allclose(guessed, expected, atol=0.005)
+        assert np.allclose(guessed / UNIT, expected / UNIT, atol=0.02)

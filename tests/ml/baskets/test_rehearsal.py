@@ -1,0 +1,41 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from ml.baskets import rehearsal
+from ml.baskets.rehearsal import rehearsals
+from tests.ml.baskets.planted import history, orders
+
+RNG = np.random.default_rng(0)
+BASKETS = history([RNG.choice(50, RNG.integers(1, 20), replace=False) for _ in range(2000)])
+DATES, LAUNCHES = rehearsals(BASKETS, 50)
+
+
+def test_a_rehearsal_does_not_know_the_orders_that_it_is_asked_about():
+    for planned in DATES + LAUNCHES:
+        assert not {order for order, _, _ in planned.carts} & set(planned.known)
+        assert all({*cart, *rest} == set(BASKETS.products[order]) for order, cart, rest in planned.carts)
+
+
+def test_a_date_knows_all_of_its_past_and_is_asked_about_the_time_until_the_next():
+    ends = [*(len(date.known) for date in DATES), len(BASKETS)]
+    for date, (start, end) in zip(DATES, pairwise(ends), strict=True):
+        assert date.known.tolist() == list(range(start))
+        assert all(start <= order < end for order, _, _ in date.carts)
+
+
+def test_a_launch_has_never_sold_its_new_products_and_finds_them_in_carts():
+    for launch in LAUNCHES:
+        assert set(range(50)) - set(launch.history(BASKETS).products.items) == set(launch.unreleased)
+        assert any(set(cart) & set(launch.unreleased) for _, cart, _ in launch.carts)
+
+
+@pytest.mark.parametrize(("count", "expected"), [(599, [0, 0]), (600, [2, 1]), (1199, [4, 1]), (5000, [5, 3])])
+def test_a_smaller_shop_has_fewer_rehearsals(count, expected):
+    assert list(map(len, rehearsals(orders(count), 48))) == expected
+
+
+def test_a_long_history_has_fewer_rehearsals(monkeypatch):
+    monkeypatch.setattr(rehearsal, "LINES_IN_ALL", 1000)
+    assert list(map(len, rehearsals(BASKETS, 50))) == [2, 1]
