@@ -41,6 +41,7 @@ class Neighbours:
     cosines: Floats
     freshness: Floats
     fitted: Floats
+    comparable: int  # the cart's products that are in any past basket
 
     def votes(self, touched: Touched, in_cart: Floats) -> Votes:
         places, nearest = touched.places(self.lines), float(self.cosines.max(initial=0))
@@ -48,7 +49,7 @@ class Neighbours:
         closest, recent = broad**6, broad * self.freshness * 10 / (sizes + 4)
         shared = np.add.reduceat(in_cart[places], self.sizes.cumsum() - self.sizes)
         within = 20 * shared * (shared / sizes) ** 3
-        around = 20 * shared * (shared / in_cart.sum()) ** 4 * (self.freshness + 0.1) / sizes
+        around = 20 * shared * (shared / self.comparable) ** 4 * (self.freshness + 0.1) / sizes
         weights = np.array([broad, closest, recent, within, around])
         weights = np.vstack([weights / (weights.sum(axis=1, keepdims=True) + 1), self.fitted])
         sums = [totals(places, row, touched.size) for row in weights.repeat(self.sizes, axis=1)]
@@ -67,7 +68,8 @@ class NearestBaskets:
         sizes = history.products.sizes
         history = history.take(np.flatnonzero((sizes > 1) & (sizes[::-1].cumsum()[::-1] <= MOST_LINES)))
         bought = history.products.matrix(products)
-        rarities = rarity(bought)
+        # A cart is no less like a past basket for holding a product that was not on sale then.
+        rarities = rarity(bought) * (bought.sum(axis=0) > 0)
         lengths = np.sqrt(bought @ rarities**2)
         holding = bought.T.tocsr()
         holding.data = holding.indices + np.float32(1)
@@ -82,7 +84,9 @@ class NearestBaskets:
         cosines = overlaps[near] / np.linalg.norm(self.rarities[cart])
         lines, sizes = self._lines(near)
         fitted = self._regress(lines, sizes, cosines) if len(cart) >= LARGE_CART else np.zeros_like(cosines)
-        return Neighbours(lines, sizes, cosines, self.freshness[near], fitted)
+        return Neighbours(
+            lines, sizes, cosines, self.freshness[near], fitted, int(np.count_nonzero(self.rarities[cart]))
+        )
 
     def _regress(self, lines: Ints, sizes: Ints, cosines: Floats) -> Floats:
         """Each neighbour's weight in a kernel ridge regression, with the squared cosine as the kernel."""

@@ -11,10 +11,10 @@ from ml.baskets.questions import Question
 from ml.baskets.ranker import Network, Ranker
 
 HIDDEN = 48
-BATCH = 64
+BATCH = 192
 EPOCHS = 4
 LEAST_STEPS = 30  # an epoch
-LEARNING_RATE = 0.01
+LEARNING_RATE = 0.02  # for a full batch
 NOISE, STANDING_NOISE = 0.05, 0.5
 CHECKED = 6  # one held-out order in this many judges the first network instead of teaching it
 DEPTH = 20
@@ -90,8 +90,9 @@ def _learn(questions: list[Question]) -> Network:
     noise = NOISE * torch.randn(size * (max(len(question.products) for question in questions) + 1), len(network.scale))
     noise[:, STANDING] *= STANDING_NOISE / NOISE
     luck = torch.zeros(max(question.products.max() for question in questions) + 1, requires_grad=True)
-    optimiser = torch.optim.AdamW(network.parameters(), lr=LEARNING_RATE, weight_decay=0.1, fused=True)
-    optimiser.add_param_group({"params": [luck], "lr": 2 * LEARNING_RATE, "weight_decay": 0})
+    rate = LEARNING_RATE * (1 + size / BATCH) / 2
+    optimiser = torch.optim.AdamW(network.parameters(), lr=rate, weight_decay=0.1, fused=True)
+    optimiser.add_param_group({"params": [luck], "lr": 2 * rate, "weight_decay": 0})
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches))
     for step, batch in enumerate(batches):
         asked = [questions[place] for place in batch.tolist()]
