@@ -56,7 +56,7 @@ def _factors(bought: sparse.csr_array) -> Floats:
         basis = np.linalg.qr(vectors).Q
         vectors = scales * (bought.T @ (bought @ (scales * basis))) - squares * scales**2 * basis
     strengths, directions = np.linalg.eigh(basis.T @ vectors)
-    vectors = (basis - basis.mean(axis=0)) @ directions * np.sqrt(strengths.clip(min=0))
+    vectors = (basis - basis.sum(axis=0) / max(len(basis), 1)) @ directions * np.sqrt(strengths.clip(min=0))
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from ml.baskets import rehearsal
 from ml.baskets.rehearsal import rehearsals
-from tests.ml.baskets.planted import history, orders
+from ml.snapshot import Catalog
+from tests.ml.baskets.planted import blend_of, history, orders
 
 RNG = np.random.default_rng(0)
 BASKETS = history([RNG.choice(50, RNG.integers(1, 20), replace=False) for _ in range(2000)])
@@ -39,3 +40,13 @@ def test_a_smaller_shop_has_fewer_rehearsals(count, expected):
 def test_a_long_history_has_fewer_rehearsals(monkeypatch):
     monkeypatch.setattr(rehearsal, "LINES_IN_ALL", 1000)
     assert list(map(len, rehearsals(BASKETS, 50))) == [2, 1]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_shop_still_builds_when_a_launch_takes_out_all_that_it_sells():
+    _, (launch,) = rehearsals(history([[0, 1]] * 600), 40)
+    one, other = launch.unreleased[:2]
+    baskets = history([[one, other]] * 600)
+    assert not len(rehearsals(baskets, 40)[1][0].history(baskets).products.items)
+    blend, _ = blend_of(Catalog.titled([f"item {n}" for n in range(40)]), baskets)
+    assert next(blend.suggest(np.array([one])))[0][0] == other
