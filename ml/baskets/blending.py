@@ -6,6 +6,7 @@ from functools import partial, reduce
 
 import numpy as np
 
+from ml.arrays import Ints
 from ml.baskets.cart import Blend
 from ml.baskets.cases import SMALL_CART
 from ml.baskets.content import Content
@@ -24,7 +25,7 @@ from ml.device import borrowed, on_cpu
 from ml.errors import MissingInputError
 from ml.snapshot import Catalog, History
 
-FIRST_EFFORT, LATER_EFFORT = 0.8, 0.2
+FIRST_EFFORT, LATER_EFFORT = 0.8, 0.3
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def fit_blend(
     if dates:
         # Its matrices are small, so a second thread gains little, and stalls the first whenever its core is busy.
         with on_cpu(), borrowed(threads=1):
-            asked = list(_rehearse([*dates, *launches], baskets, content, partial(fit, habit=habit)))
+            rehearse = partial(_rehearse, baskets=baskets, content=content, fit=partial(fit, habit=habit))
+            asked = [*rehearse(dates), *rehearse(launches)]
             ranker, judged = train_ranker([question for questions in asked for question in questions])
         quality = _quality(judged, asked[len(dates) - 1], dates[-1], baskets, len(catalog))
         del asked
@@ -82,14 +84,15 @@ def _rehearse(
 def _quality(
     network: Network | None, questions: list[Question], date: Rehearsal, baskets: History, products: int
 ) -> Quality | None:
-    sold, recalls = recent_sales(date.history(baskets), products), []
+    def counts(order: int, cart: Ints) -> bool:
+        return is_checked(order) and len(cart) <= SMALL_CART
+
+    sold = recent_sales(date.history(baskets), products)
     sellers = best(sold, DEPTH + SMALL_CART)
     sellers = sellers[np.argsort(-sold[sellers])]
-    for question, (order, cart, rest) in zip(questions, date.carts, strict=True):
-        if is_checked(order) and len(cart) <= SMALL_CART:
-            popular = np.isin(rest, sellers[~np.isin(sellers, cart)][:DEPTH])
-            recalls.append([found(question, network).sum(), popular.mean()])
-    if not recalls:
+    cases = [(cart, rest) for order, cart, rest in date.carts if counts(order, cart)]
+    if not cases:
         return None
-    ours, popularity = np.mean(recalls, axis=0).tolist()
-    return Quality(ours, popularity, len(recalls))
+    ours = sum(found(question, network).sum() for question in questions if counts(question.order, question.cart))
+    popularity = sum(np.isin(rest, sellers[~np.isin(sellers, cart)][:DEPTH]).mean() for cart, rest in cases)
+    return Quality(float(ours) / len(cases), float(popularity) / len(cases), len(cases))

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ml.arrays import Flags, Floats, Ints
-from ml.baskets.links import best, read_rows
+from ml.baskets.links import best, read_rows, spread
 from ml.baskets.lookalikes import Lenders
 from ml.baskets.nearest_baskets import LARGE_CART
 from ml.baskets.signals import Signals
@@ -43,15 +43,15 @@ class Evidence:
     def __init__(self, signals: Signals, cart: Ints) -> None:
         self.signals, self.cart, self.root = signals, cart, len(cart) ** -0.5
         self.brevity = 1 if len(cart) >= LARGE_CART else 2  # a small cart's answer is as good from half a shortlist
-        near = signals.nearest.to(cart)
+        self.near = near = signals.nearest.to(cart)
         self.partners = read_rows(signals.together, cart)
         neighbours, counts = read_rows(signals.adjacent, cart)
-        sizes = signals.adjacent.indptr[cart + 1] - signals.adjacent.indptr[cart]
-        self.neighbours = neighbours, counts / np.repeat(signals.orders[cart] + DOUBT, sizes)
+        self.neighbours = neighbours, counts / spread(signals.adjacent, cart, signals.orders[cart] + DOUBT)
+        self.partners_lately = read_rows(signals.together_lately, cart)
         self.similar = signals.alike.products[cart].ravel(), signals.alike.likeness[cart].ravel() ** 3
         self.often = read_rows(signals.often, cart)
-        tables = signals.together_lately, signals.linear, signals.linear_lately
-        links = [self.partners, self.neighbours, self.similar, *(read_rows(table, cart) for table in tables)]
+        linear = (read_rows(table, cart) for table in (signals.linear, signals.linear_lately))
+        links = [self.partners, self.neighbours, self.similar, self.partners_lately, *linear]
         self.touched = Touched(len(signals.orders), cart, near.lines, self.often[0], *(link[0] for link in links))
         sums = (self.touched.totals(*link) for link in links)
         self.together, self.adjacent, self.alike, self.lately, self.linear, self.linear_lately = sums

@@ -4,10 +4,12 @@ import numpy as np
 
 from ml.arrays import Floats, Ints
 from ml.baskets.evidence import SHARED, Evidence
-from ml.baskets.links import best, sum_rows
+from ml.baskets.links import best, spread, sum_rows
 from ml.baskets.lookalikes import Lenders
 from ml.baskets.nearest_baskets import LARGE_CART
+from ml.baskets.origins import TEMPERS
 from ml.baskets.signals import TRAITS
+from ml.baskets.tastes import agreement
 from ml.baskets.together import DOUBT
 
 FLOOR = 0.003  # differences between smaller chances are noise
@@ -26,11 +28,18 @@ def describe(evidence: Evidence, products: Ints, as_new: bool = False) -> Floats
     places, borrowed = evidence.touched.places(products), evidence.borrowed(lenders)
     own = np.where(sold, evidence.own(products), evidence.root * signals.affinity * evidence.alike[places])
     base = np.log(own + SHARED * borrowed + FLOOR)
-    history = [base - base.max(initial=-10)], _orders(evidence, products), _large_cart(evidence, products, as_new)
+    tastes = signals.tastes.in_cart(evidence.cart)
+    history = (
+        [base - base.max(initial=-10)],
+        _orders(evidence, products),
+        _agreed(evidence, places, agreement(tastes)),
+        _small_cart(evidence, places),
+        _large_cart(evidence, products, as_new),
+    )
     parts = [
         np.array([base, sold]),
         np.concatenate(history) * sold,
-        _content(evidence, products),
+        _content(evidence, products, tastes),
         _lookalikes(evidence, products, lenders, borrowed),
         np.repeat(_cart(evidence)[:, None], len(products), axis=1),
         signals.traits[products].T,
@@ -50,6 +59,14 @@ def _orders(evidence: Evidence, products: Ints) -> Floats:
     return np.concatenate([_scaled(chances), _signed(linear), _bastext(evidence, products), signals.record[products].T])
 
 
+def _agreed(evidence: Evidence, places: Ints, weights: Floats) -> Floats:
+    """Recent partners and neighbouring lines again, with these weights for the cart's products."""
+    signals, cart = evidence.signals, evidence.cart
+    kinds = (signals.together_lately, evidence.partners_lately), (signals.adjacent, evidence.neighbours)
+    weighted = ((linked, values * spread(table, cart, weights / len(cart))) for table, (linked, values) in kinds)
+    return _scaled([evidence.touched.totals(*links)[places] for links in weighted])
+
+
 def _bastext(evidence: Evidence, products: Ints) -> list[Floats]:
     """Its next-product score, and its similarity to the cart."""
     signals, cart = evidence.signals, evidence.cart
@@ -58,6 +75,15 @@ def _bastext(evidence: Evidence, products: Ints) -> list[Floats]:
     own = signals.embeddings[cart].mean(axis=0, dtype=np.float32)
     lengths = np.sqrt(np.vecdot(embeddings, embeddings) * (own @ own)) + 1e-9
     return [embeddings @ context - np.logaddexp.reduce(signals.yardsticks @ context), embeddings @ own / lengths]
+
+
+def _small_cart(evidence: Evidence, places: Ints) -> Floats:
+    """What the baskets that it may be a sample of would add."""
+    if len(evidence.cart) >= LARGE_CART:
+        return np.zeros((len(TEMPERS), len(places)), np.float32)
+    signals = evidence.signals
+    chances = signals.origins.chances(evidence.cart, evidence.near, signals.adjacent, evidence.touched)
+    return _scaled([*10 * chances[:, places]])
 
 
 def _large_cart(evidence: Evidence, products: Ints, as_new: bool) -> Floats:
@@ -71,14 +97,14 @@ def _large_cart(evidence: Evidence, products: Ints, as_new: bool) -> Floats:
     return np.vstack([season, _signed([unexpected, unexpected + evidence.linear[places]])])
 
 
-def _content(evidence: Evidence, products: Ints) -> Floats:
+def _content(evidence: Evidence, products: Ints, tastes: Floats) -> Floats:
     """How like the cart the products are in words, price and buyers."""
     signals, places = evidence.signals, evidence.touched.places(products)
     paid, asked = np.sort(signals.prices[evidence.cart]), signals.prices[products]
     same_price = (paid.searchsorted(asked + 0.001) - paid.searchsorted(asked - 0.001)) / np.float32(len(paid))
     chances = [evidence.alike[places], evidence.touched.peaks(*evidence.similar)[places], same_price]
     gaps = asked - paid.mean()
-    compared = (signal.compare(evidence.cart, products) for signal in (signals.wording, signals.tastes))
+    compared = signals.wording.compare(evidence.cart, products), signals.tastes.compare(tastes, products)
     return np.vstack([_scaled(chances), gaps, np.abs(gaps), *compared])
 
 

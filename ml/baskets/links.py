@@ -58,10 +58,15 @@ def read_rows(table: sparse.csr_array, rows: Ints) -> tuple[Ints, Floats]:
     return np.concatenate([table.indices[span] for span in spans]), np.concatenate([table.data[span] for span in spans])
 
 
+def spread(table: sparse.csr_array, rows: Ints, values: np.ndarray) -> np.ndarray:
+    """Each row's value, once for every link that `read_rows` gives of it."""
+    return values.repeat(table.indptr[rows + 1] - table.indptr[rows])
+
+
 def sum_rows(table: sparse.csr_array, rows: Ints, weights: Floats | None = None) -> Floats:
     columns, values = read_rows(table, rows)
     if weights is not None:
-        values *= np.repeat(weights, table.indptr[rows + 1] - table.indptr[rows])
+        values *= spread(table, rows, weights)
     return totals(columns, values, table.shape[1])
 
 

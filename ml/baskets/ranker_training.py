@@ -11,19 +11,18 @@ from ml.baskets.questions import Question
 from ml.baskets.ranker import Network, Ranker
 
 HIDDEN = 48
-BATCH = 192
-EPOCHS = 4
+BATCH = 384
+EPOCHS = 3
 LEAST_STEPS = 30  # an epoch
-LEARNING_RATE = 0.02  # for a full batch
-NOISE, STANDING_NOISE = 0.05, 0.5
+LEARNING_RATE, MATRIX_RATE = 0.02, 0.025  # for a full batch
+NOISE, STANDING_NOISE = 0.05, 0.4
 CHECKED = 6  # one held-out order in this many judges the first network instead of teaching it
 DEPTH = 20
 
 
 def train_ranker(questions: list[Question]) -> tuple[Ranker | None, Network | None]:
     """The ranker, and its part that the checked orders have not taught."""
-    answered = [question for question in questions if question.answers.any()]
-    real, new = ([question for question in answered if question.as_new == kind] for kind in (False, True))
+    real, new = ([question for question in questions if question.as_new == kind] for kind in (False, True))
     checked, taught = ([question for question in real if is_checked(question.order) == kind] for kind in (True, False))
     if not checked or not taught:
         return None, None
@@ -90,10 +89,8 @@ def _learn(questions: list[Question]) -> Network:
     noise = NOISE * torch.randn(size * (max(len(question.products) for question in questions) + 1), len(network.scale))
     noise[:, STANDING] *= STANDING_NOISE / NOISE
     luck = torch.zeros(max(question.products.max() for question in questions) + 1, requires_grad=True)
-    rate = LEARNING_RATE * (1 + size / BATCH) / 2
-    optimiser = torch.optim.AdamW(network.parameters(), lr=rate, weight_decay=0.1, fused=True)
-    optimiser.add_param_group({"params": [luck], "lr": 2 * rate, "weight_decay": 0})
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches))
+    optimisers = _optimisers(network, luck, (1 + size / BATCH) / 2)
+    schedules = [torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.01, len(batches)) for optimiser in optimisers]
     for step, batch in enumerate(batches):
         asked = [questions[place] for place in batch.tolist()]
         rows = _joined([question.features for question in asked]).float()
@@ -103,11 +100,21 @@ def _learn(questions: list[Question]) -> Network:
         if asked[0].as_new:
             scores = scores + luck.take(_joined([question.products for question in asked]).long())
             loss = luck @ luck / len(questions)
-        optimiser.zero_grad()
         (loss - _log_softmax(scores, sizes) @ _joined([question.answers for question in asked]) / size).backward()
-        optimiser.step()
-        schedule.step()
+        for schedule in schedules:
+            schedule.optimizer.step()
+            schedule.optimizer.zero_grad()
+            schedule.step()
     return network.learned()
+
+
+def _optimisers(network: _Learner, luck: Tensor, pace: float) -> list[torch.optim.Optimizer]:
+    """The inputs mostly say the same thing. Muon learns from their small differences in far fewer steps than Adam."""
+    matrices = [network.first.weight, network.second.weight, network.across]
+    others = [network.first.bias, network.second.bias, network.last.weight]
+    adam = torch.optim.AdamW(others, lr=pace * LEARNING_RATE, weight_decay=0.1, fused=True)
+    adam.add_param_group({"params": [luck], "lr": 2 * pace * LEARNING_RATE, "weight_decay": 0})
+    return [adam, torch.optim.Muon(matrices, lr=pace * MATRIX_RATE, weight_decay=0.1, momentum=0.9)]
 
 
 def _joined(parts: list[np.ndarray]) -> Tensor:

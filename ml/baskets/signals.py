@@ -13,6 +13,7 @@ from ml.baskets.ease import errands, sparse_ease, weighted
 from ml.baskets.links import best, look_up, row_of_each, strongest
 from ml.baskets.lookalikes import Lenders, Lookalikes
 from ml.baskets.nearest_baskets import NearestBaskets
+from ml.baskets.origins import Origins
 from ml.baskets.popularity import SEASON, ages, freshness, lately, sales, shortness
 from ml.baskets.seasons import Seasons
 from ml.baskets.tastes import Tastes
@@ -38,6 +39,7 @@ class Signals:
     linear: sparse.csr_array
     linear_lately: sparse.csr_array
     nearest: NearestBaskets
+    origins: Origins
     seasons: Seasons
     wording: Wording
     tastes: Tastes
@@ -60,17 +62,18 @@ class Signals:
         short, recent, lenders = shortness(history), lately(history), alike.lenders(orders)
         current, demand = _shares(history, count, recent), _demand(history, orders)
         record = _record(history, orders, demand)
-        together = bought_together(bought, np.sqrt(short))
+        together, adjacent = bought_together(bought, np.sqrt(short)), added_together(history.products, orders)
         return cls(
             together=together,
             together_lately=strongest(with_borrowed(bought_together(bought, recent), lenders, orders), links(orders)),
-            adjacent=added_together(history.products, orders),
+            adjacent=adjacent,
             often=often_together(bought),
             linear=sparse_ease(
                 bought, [weighted(bought, short**0.25), errands(history.products, count)], PENALTY, LINKS
             ),
             linear_lately=sparse_ease(bought, [weighted(bought, recent / short**0.25)], PENALTY_LATELY, LINKS_LATELY),
             nearest=NearestBaskets.of(history, count),
+            origins=Origins.of(demand[1], adjacent),
             seasons=Seasons.of(history, bought),
             wording=Wording.of(content, orders),
             tastes=Tastes.of(content.clues, history, bought),

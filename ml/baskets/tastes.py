@@ -10,6 +10,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from ml.arrays import Floats, Ints
+from ml.baskets.cases import SMALL_CART
 from ml.baskets.ease import MOST_PRODUCTS, best_sellers, weighted
 from ml.baskets.popularity import shortness
 from ml.snapshot import History
@@ -17,6 +18,7 @@ from ml.snapshot import History
 DIMENSIONS = 256
 ROUNDS = 4  # of subspace iteration
 RIDGE = 0.2
+AGREEMENT = 3
 GUESSED_AT_ONCE = 20_000
 UNIT = 127  # the vectors are at most 1 long, and are kept in one byte a value
 
@@ -35,16 +37,26 @@ class Tastes:
         slots[head] = 1 + np.arange(len(head))
         return cls(slots, _packed(np.pad(observed, [(1, 0), (0, 0)])), _guess(clues, head, observed))
 
-    def compare(self, cart: Ints, products: Ints) -> list[Floats]:
+    def in_cart(self, cart: Ints) -> Floats:
+        slots = self.slots[cart]
+        return np.where(slots[:, None] > 0, self.observed[slots], self.guessed[cart]) / np.float32(UNIT)
+
+    def compare(self, held: Floats, products: Ints) -> list[Floats]:
         """How near each product's guessed taste is to the whole cart's, and to those of its nearest products."""
-        slots, guessed = self.slots[cart], self.guessed[products].astype(np.float32)
-        held = np.where(slots[:, None] > 0, self.observed[slots], self.guessed[cart]) / np.float32(UNIT)
+        guessed = self.guessed[products].astype(np.float32)
         lengths = np.sqrt(np.vecdot(guessed, guessed)) + 1e-9
         cosines = held @ guessed.T / lengths
         whole, near = cosines.sum(axis=0) / (np.linalg.norm(held.sum(axis=0)) + 1e-9), cosines.clip(0.01, 1)
         cubes = near * near * near
         nearest = (cubes * cubes * cubes * near).sum(axis=0)
         return [whole * lengths / UNIT, whole, np.log(cubes.mean(axis=0) + 0.003), np.log(nearest + 0.01)]
+
+
+def agreement(held: Floats) -> Floats:
+    """Weights for a cart's products, with a mean of 1. Those that go with the rest say more of it than a stray one."""
+    cosines = np.vecdot(held, held.sum(axis=0) - held)
+    weights = np.exp(AGREEMENT * cosines * min(1, SMALL_CART / len(held)))
+    return weights * (len(held) / weights.sum())
 
 
 def _factors(bought: sparse.csr_array) -> Floats:

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -26,6 +27,17 @@ def test_a_date_knows_all_of_its_past_and_is_asked_about_the_time_until_the_next
         assert all(start <= order < end for order, _, _ in date.carts)
 
 
+def test_a_date_does_not_offer_the_products_that_first_sold_after_its_time():
+    dates, _ = rehearsals(history([*[[0, 1]] * 1150, *[[0, 2]] * 50]), 4)
+    assert [date.unreleased.tolist() for date in dates] == [[2], [2], [2], []]
+
+
+def test_no_order_gives_a_date_more_than_five_small_carts_and_none_is_passed_over():
+    (*_, date), _ = rehearsals(history([range(30)] * 600), 30)
+    asked = Counter(order for order, cart, _ in date.carts if len(cart) <= 4)
+    assert asked == dict.fromkeys(range(500, 600), 5)
+
+
 def test_a_launch_has_never_sold_its_new_products_and_finds_them_in_carts():
     for launch in LAUNCHES:
         assert set(range(50)) - set(launch.history(BASKETS).products.items) == set(launch.unreleased)
@@ -35,6 +47,11 @@ def test_a_launch_has_never_sold_its_new_products_and_finds_them_in_carts():
 @pytest.mark.parametrize(("count", "expected"), [(599, [0, 0]), (600, [2, 1]), (1199, [4, 1]), (5000, [5, 3])])
 def test_a_smaller_shop_has_fewer_rehearsals(count, expected):
     assert list(map(len, rehearsals(orders(count), 48))) == expected
+
+
+def test_dates_go_further_back_while_they_know_many_lines():
+    dates, _ = rehearsals(history([range(40)] * 6000), 40)
+    assert [len(date.known) for date in dates] == list(range(1500, 6000, 500))
 
 
 def test_a_long_history_has_fewer_rehearsals(monkeypatch):

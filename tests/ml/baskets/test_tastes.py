@@ -2,7 +2,7 @@ import numpy as np
 
 from ml.baskets import tastes
 from ml.baskets.content import Content
-from ml.baskets.tastes import RIDGE, UNIT, Tastes
+from ml.baskets.tastes import RIDGE, UNIT, Tastes, agreement
 from tests.ml.baskets.planted import CATALOG, TITLES, at, kinds_of, orders
 
 CLUES, ORDERS = Content.of(CATALOG).clues, orders(900, brands=7)
@@ -14,8 +14,19 @@ def learned():
 
 def test_a_product_that_never_sold_is_guessed_to_suit_those_who_buy_its_kind():
     unsold = np.flatnonzero([title.startswith("Fig") for title in TITLES])
-    for scores in learned().compare(at("Oak drill"), unsold):
+    found = learned()
+    for scores in found.compare(found.in_cart(at("Oak drill")), unsold):
         assert kinds_of(unsold[np.argsort(-scores)[:2]]) == {"drill", "goggles"}
+
+
+def test_the_stray_product_of_a_cart_counts_least():
+    weights = agreement(learned().in_cart(at("Oak drill", "Elm tent", "Ash drill")))
+    assert weights[1] < 1 < min(weights[0], weights[2])
+
+
+def test_the_weights_of_a_cart_of_any_size_have_a_mean_of_one():
+    for size in (1, 4, 2000):
+        assert np.isclose(agreement(learned().in_cart(np.arange(size) % 8)).mean(), 1)
 
 
 def test_a_guess_is_a_ridge_regression_on_the_other_best_sellers(monkeypatch):
