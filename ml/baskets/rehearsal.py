@@ -44,7 +44,7 @@ def rehearsals(baskets: History, products: int) -> tuple[list[Rehearsal], list[R
     launches = [_launch(baskets, pairable, products, rng) for _ in range(usual * 3 // 8)]
     # One date alone teaches that month's accidents.
     step = _held(len(pairable) * DATE_SHARE)
-    periods = pairable[len(pairable) % step :].reshape(-1, step)
+    periods = pairable[step + len(pairable) % step :].reshape(-1, step)
     known = baskets.products.offsets[periods[::-1, 0]]
     ample = (known >= AMPLE_LINES) & (known.cumsum() + len(launches) * lines * (1 - LAUNCH_SHARE) <= LINES_IN_ALL)
     count = max(usual - len(launches), ample.sum())

@@ -54,6 +54,11 @@ def test_dates_go_further_back_while_they_know_many_lines():
     assert [len(date.known) for date in dates] == list(range(1500, 6000, 500))
 
 
+def test_a_date_knows_some_pairs_however_many_orders_of_one_product_came_first():
+    dates, _ = rehearsals(history([*[[0]] * 60_000, *[[0, 1]] * 600]), 2)
+    assert len(dates[0].known) == 60_100
+
+
 def test_a_long_history_has_fewer_rehearsals(monkeypatch):
     monkeypatch.setattr(rehearsal, "LINES_IN_ALL", 1000)
     assert list(map(len, rehearsals(BASKETS, 50))) == [2, 1]
