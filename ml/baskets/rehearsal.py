@@ -42,13 +42,18 @@ def rehearsals(baskets: History, products: int) -> tuple[list[Rehearsal], list[R
     lines = len(baskets.products.items)
     usual = np.clip(min(LINES_IN_ALL // lines, len(pairable) // (2 * LEAST_HELD)), LEAST_REHEARSALS, USUAL_REHEARSALS)
     launches = [_launch(baskets, pairable, products, rng) for _ in range(usual * 3 // 8)]
-    # One date alone teaches that month's accidents.
+    spare_lines = LINES_IN_ALL - len(launches) * lines * (1 - LAUNCH_SHARE)
+    periods = _periods(baskets, pairable, usual - len(launches), spare_lines)
+    return [_date(baskets, period, rng) for period in periods], launches
+
+
+def _periods(baskets: History, pairable: Ints, least: int, spare_lines: float) -> Ints:
+    """The newest runs of orders, a row each. One date alone teaches that month's accidents."""
     step = _held(len(pairable) * DATE_SHARE)
     periods = pairable[step + len(pairable) % step :].reshape(-1, step)
-    known = baskets.products.offsets[periods[::-1, 0]]
-    ample = (known >= AMPLE_LINES) & (known.cumsum() + len(launches) * lines * (1 - LAUNCH_SHARE) <= LINES_IN_ALL)
-    count = max(usual - len(launches), ample.sum())
-    return [_date(baskets, period, rng) for period in periods[-count:]], launches
+    lines_known = baskets.products.offsets[periods[::-1, 0]]
+    worthwhile = (lines_known >= AMPLE_LINES) & (lines_known.cumsum() <= spare_lines)
+    return periods[-max(least, worthwhile.sum()) :]
 
 
 def _held(orders: float) -> int:
