@@ -55,6 +55,7 @@ def fit_blend(
         # Its matrices are small, so a second thread gains little, and stalls the first whenever its core is busy.
         with on_cpu(), borrowed(threads=1):
             rehearse = partial(_rehearse, baskets=baskets, content=content, fit=partial(fit, habit=habit))
+            # Apart, or the dates' BASTEXT could not learn from the orders that the launches hide.
             asked = [*rehearse(dates), *rehearse(launches)]
             ranker, judged = train_ranker([question for questions in asked for question in questions])
         quality = _quality(judged, asked[len(dates) - 1], dates[-1], baskets, len(catalog))

@@ -18,7 +18,7 @@ from ml.snapshot import History
 DIMENSIONS = 256
 ROUNDS = 4  # of subspace iteration
 RIDGE = 0.2
-AGREEMENT = 3
+AGREEMENT = 3  # how steeply the weights of a cart's products follow their cosines with each other
 GUESSED_AT_ONCE = 20_000
 UNIT = 127  # the vectors are at most 1 long, and are kept in one byte a value
 

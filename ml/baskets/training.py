@@ -9,7 +9,6 @@ from copy import deepcopy
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ml.arrays import Floats, Lists
 from ml.baskets.encoders import ENCODERS, DeviceLists, Words
@@ -45,7 +44,7 @@ class Bastext(nn.Module):
         chosen = (others * embeddings.index_select(0, examples.positives)).sum(dim=1) * shares[examples.baskets]
         carts = (sums - contexts.index_select(0, examples.positives[examples.left_out])) * shares[:, None]
         passed = torch.addmm(self.offset, carts, embeddings.index_select(0, examples.negatives).T)
-        missed = functional.softplus(-chosen - self.offset).sum()
+        missed = _softplus(-chosen - self.offset).sum()
         mistaken = (_softplus(passed) * examples.shares).sum(dim=1) @ examples.sizes.float()
         return (missed + self.settings.negatives * mistaken) / len(others)
 
